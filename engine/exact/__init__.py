@@ -1,0 +1,1 @@
+"""Exact answers, computed from the transition arrays. No learner may import this package."""

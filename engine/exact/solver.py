@@ -1,0 +1,192 @@
+"""The value of any policy, and the best policy, for one world.
+
+At γ = 1 a policy may never end. Its *gain* is then its long-run reward per step, and its *bias*
+what it earns beyond that. The value is the limit as γ → 1: −∞ or +∞ by the sign of the gain,
+and the bias where the gain is 0. Below γ = 1 the gain is always 0.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Flags, Floats, Ints
+from engine.exact import elimination, graph
+from engine.exact.sweeps import CLEARLY_BETTER, sweep
+from engine.methods.policy import softened
+from engine.model import Model
+
+TIE = 1e-9
+MOST_SWEEPS = 200  # Between two exact evaluations.
+SOLUTIONS_KEPT = 4
+
+
+class Abandoned(Exception):
+    """Nobody wants this world's answer any more."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    values: Floats  # [state]
+    q: Floats  # [state, action]
+    greedy: Flags  # [state, action]: all actions tied for the best Q.
+    start_value: float
+
+
+class Solver:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.abandoned = False  # Another thread may set this to cut a long solve short.
+        self._best: dict[float, Solution] = {}
+        self._room = 100 * model.nodes
+
+    def evaluate(self, policy: Floats) -> Solution:
+        """The exact values of π(a|s), given as [state, action]."""
+        return self._solution(*self._gain_and_bias(policy))
+
+    def start_value(self, policy: Floats) -> float:
+        gain, bias = self._gain_and_bias(policy, bias_beside_gain=False)
+        starts = slice(self.model.states + 1, self.model.states + 2)
+        return float(_limit(gain[starts], bias[starts])[0])
+
+    def solved(self, epsilon: float) -> Solution | None:
+        """The result of `best`, if it is at hand."""
+        return self._best.get(epsilon)
+
+    def best(self, epsilon: float = 0.0) -> Solution:
+        """The best ε-soft policy's values. ε = 0 gives the optimum, and 1 the uniform policy."""
+        if (solution := self.solved(epsilon)) is None:
+            solution = self._policy_iteration(epsilon)
+            newest = list(self._best.items())
+            kept = [each for each in newest if each[0] == 0] + newest[-SOLUTIONS_KEPT:]
+            self._best = dict([*kept, (epsilon, solution)])
+        return solution
+
+    @cached_property
+    def moves_to_end(self) -> Floats:
+        return graph.moves_to_end(self.model)
+
+    @cached_property
+    def _order(self) -> tuple[Ints, Ints]:
+        order = graph.dissection_order(self.model)
+        return order, np.argsort(order)
+
+    @cached_property
+    def _reward(self) -> Floats:
+        return self.model.expect(self.model.dynamics.reward)
+
+    def _ahead(self, by_node: Floats) -> Floats:
+        """γ E[x(S′)] as [state, action]."""
+        world = self.model.dynamics
+        if world.gamma == 0:
+            return np.zeros_like(self._reward)
+        with np.errstate(invalid="ignore", over="ignore"):
+            return world.gamma * self.model.expect(by_node[world.next_node])
+
+    def _eliminate(self, policy: Floats, reward: Floats) -> tuple[Floats, Floats, int]:
+        while True:
+            chain = elimination.new_chain(*self._order, self._room)
+            status = elimination.eliminate(self.model.dynamics, policy, reward, chain)
+            if status != elimination.OUT_OF_ROOM:
+                found = chain.gathered[:, : elimination.TIME].T.take(chain.place_of, axis=1)
+                return found[elimination.GAIN], found[elimination.REWARD], status
+            self._room *= 4
+
+    def _gain_and_bias(
+        self, policy: Floats, reward: Floats | None = None, bias_beside_gain: bool = True
+    ) -> tuple[Floats, Floats]:
+        states = self.model.states
+        if reward is None:
+            reward = np.einsum("sa,sa->s", policy, self._reward)
+        gain, bias, status = self._eliminate(policy, reward)
+        if bias_beside_gain and gain.any():
+            bias = self._eliminate(policy, reward - gain[:states])[1]
+        if status == elimination.DONE_WITH_BALANCED_LOOP:
+            # Rewards that cancel round a loop: count from their long-run mean, not from one cell.
+            bias -= self._eliminate(policy, bias[:states])[0]
+        return gain, bias
+
+    def _solution(self, gain: Floats, bias: Floats) -> Solution:
+        states = self.model.states
+        values = _limit(gain, bias)
+        q = _limit(self._ahead(gain), self._reward + self._ahead(bias))
+        best = q.max(axis=1, keepdims=True)
+        rounding = CLEARLY_BETTER * (abs(self._reward) + self._ahead(abs(bias)))
+        slack = np.where(np.isfinite(q) & np.isfinite(best), TIE * abs(best) + rounding, 0)
+        return Solution(values[:states], q, q >= best - slack, float(values[states + 1]))
+
+    def _policy_iteration(self, epsilon: float) -> Solution:
+        if known := list(self._best.values()):
+            choice = known[-1].q.argmax(axis=1)
+        else:
+            nearness = -np.minimum(self.moves_to_end, self.model.nodes)
+            choice = self.model.expect(nearness[self.model.dynamics.next_node]).argmax(axis=1)
+        tried = set()
+        while True:
+            policy = softened(1 << choice, self.model.actions, epsilon)
+            gain, bias = self._gain_and_bias(policy)
+            tried.add(hash(choice.tobytes()))
+            if epsilon < 1:
+                self._improve(choice, policy, epsilon, gain, bias)
+            # Comparing with every earlier policy also ends a cycle that rounding might cause.
+            if hash(choice.tobytes()) in tried:
+                return self._solution(gain, bias)
+
+    def _improve(
+        self, choice: Ints, policy: Floats, epsilon: float, gain: Floats, bias: Floats
+    ) -> None:
+        """Improve the gain if possible, else the bias (Puterman, Markov Decision Processes, 10.3)."""
+        states = self.model.states
+        allowed = np.ones(self._reward.shape, bool)
+        nothing = np.zeros_like(self._reward)
+        if gain.any():
+            if self._sweeps(nothing, allowed, epsilon, gain, choice):
+                return
+            allowed &= self._as_good_as(choice, nothing, gain)
+        payoff = self._reward - gain[:states, None]
+        if self._sweeps(payoff, allowed, epsilon, bias, choice):
+            return
+        # A loop that costs nothing ties with a costly exit, since each leads to the same value.
+        # Taking the loop for good is better, and shows as a gain when the reward is −bias.
+        world = self.model.dynamics
+        free_moves = (world.reward >= 0) & (world.next_node != states)
+        if world.gamma == 1 and epsilon == 0 and free_moves.any() and (bias < 0).any():
+            allowed &= self._as_good_as(choice, payoff, bias)
+            shortfall = -bias[:states] * (gain[:states] == 0)
+            owed = self._gain_and_bias(policy, shortfall)[1]
+            self._sweeps(nothing + shortfall[:, None], allowed, epsilon, owed, choice)
+
+    def _as_good_as(self, choice: Ints, payoff: Floats, values: Floats) -> Flags:
+        q = payoff + self._ahead(values)
+        margin = CLEARLY_BETTER * (abs(payoff) + self._ahead(abs(values)))
+        return q >= np.take_along_axis(q, choice[:, None], axis=1) - margin
+
+    @cached_property
+    def _sweep_orders(self) -> tuple[Ints, ...]:
+        """Outward from the exits, which suits mazes; then down and up the rows."""
+        down = np.arange(self.model.states)
+        outward = np.argsort(self.moves_to_end[: self.model.states], kind="stable")
+        return tuple(order.astype(np.uint32) for order in (outward, down, down[::-1]))
+
+    def _sweeps(
+        self, payoff: Floats, allowed: Flags, epsilon: float, values: Floats, choice: Ints
+    ) -> bool:
+        """Sweep for as long as actions keep switching. Returns whether any did."""
+        values, quiet = values.copy(), 0
+        for done in range(MOST_SWEEPS):
+            if self.abandoned:
+                raise Abandoned
+            order = self._sweep_orders[done % 3]
+            switches = sweep(self.model.dynamics, payoff, allowed, epsilon, order, values, choice)
+            if not switches and not done:
+                return False
+            quiet = 0 if switches else quiet + 1
+            if quiet == 3:
+                break
+        return True
+
+
+def _limit(gain: Floats, bias: Floats) -> Floats:
+    """The value as γ → 1. A bias is NaN only after overflowing both ways."""
+    overflowed = np.where(np.isnan(bias), -np.inf, bias)
+    return np.where(gain == 0, overflowed, np.copysign(np.inf, gain)) + 0.0

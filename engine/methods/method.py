@@ -1,0 +1,26 @@
+"""What the rest of the app needs to know about a method."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from engine.methods.tables import Agent, Rules
+from engine.model import Dynamics
+
+MONTE_CARLO = frozenset({"visits", "at_limit"})
+POLICY_ITERATION = frozenset({"averaging", "initial_q", "improve_every"})
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    summary: str
+    learn: Callable[[Dynamics, Rules, Agent, int, int], None]  # Up to an episode or a step.
+    update: Callable[[Dynamics, Rules, Agent, int], None]  # From the episode in Agent.steps.
+    uses: frozenset[str]  # The settings that it has, beyond those that every method has.
+    defaults: Mapping[str, object]  # Where they differ from the declared ones.
+    aim: str  # Its Q aims at that of the "optimal" policy, the best "soft" one or a "target".
+    weighs_returns: bool = False  # By importance sampling.
+    updates_while_walking: bool = False
+    tried_only: bool = False  # Whether an untried action is barred from being greedy.
+    episode_scale: float = 1.0  # Its default step limit, relative to the usual one.
