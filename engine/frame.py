@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine import words
 from engine.arrays import Flags, Floats, Ints, Records
 from engine.methods import policy
 from engine.methods.tables import UPDATED
@@ -68,6 +69,15 @@ class Frame:
     def arrows(self) -> Ints:
         """The greedy sets as people see them: an untried cell has none, unless they were given."""
         return self.greedy_sets if self.setup.evaluates else self.greedy_sets * self.tried
+
+    def cut_off_note(self) -> str:
+        """What share of the episodes hit the step limit, and what was done with them."""
+        if not self.tally["cut_offs"]:
+            return ""
+        done = {"estimate": " and completed from Q", "zero": " and ended there", "drop": " and dropped"}
+        share = words.percent(self.tally["cut_offs"] / self.episodes)
+        then = done[self.settings.at_limit] if self.settings.uses("at_limit") else ""
+        return f"{share.capitalize()} of episodes were cut off at {words.count(self.setup.step_limit, 'step')}{then}."
 
     def behaviour(self, states: Ints | slice = slice(None)) -> Floats:
         """The chance of each action, as the agent really acts."""

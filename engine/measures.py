@@ -25,6 +25,7 @@ class Measure:
     error: float  # In Q: the root mean square, each pair weighted by its visits.
     estimate: float  # The learner's own belief about the start value.
     margin: float  # Half the 95% interval round that estimate, or NaN.
+    hoeffding: float  # The distance from the truth that it keeps within with chance 95%, or NaN.
     solved: bool  # Within 3% of the best.
 
 
@@ -55,7 +56,8 @@ def measure(frame: Frame, aim: Solution) -> Measure:
     else:
         solved = is_near(start_value, optimal if softmax else aim.start_value)
     best = math.nan if softmax else aim.start_value
-    return Measure(start_value, best, optimal, _error(frame, aim), estimate, margin, solved)
+    error, hoeffding = _error(frame, aim), _hoeffding(frame)
+    return Measure(start_value, best, optimal, error, estimate, margin, hoeffding, solved)
 
 
 def is_near(value: float, best: float, least_scale: float = 0.0) -> bool:
@@ -84,6 +86,20 @@ def _estimate(frame: Frame) -> tuple[float, float]:
     # First visits of different pairs share episodes. Adding the errors is safe for any correlation.
     spread = math.hypot(*errors) if frame.settings.visits == "initial" else float(errors.sum())
     return estimate, Z_95 * spread if math.isfinite(spread) else math.nan
+
+
+def _hoeffding(frame: Frame) -> float:
+    """Hoeffding's bound needs returns of a known range: here, when only the last step pays."""
+    if frame.standard_error is None or frame.changes:
+        return math.nan
+    world, starts = frame.model.dynamics, frame.model.starts
+    shares = frame.policy(starts) / len(starts)
+    returns = frame.visits[starts][shares > 0]
+    if world.reward[world.next_node != frame.model.states].any() or not returns.all():
+        return math.nan
+    span = max(world.reward.max(), 0) - min(world.reward.min(), 0)
+    each = span * np.sqrt(math.log(2 * len(returns) / 0.05) / (2 * returns))
+    return float(shares[shares > 0] @ each)
 
 
 def arrows_differ(frame: Frame, aim: Solution) -> Flags:

@@ -67,6 +67,14 @@ class Model:
     def largest_reward(self) -> float:
         return float(np.abs(self.dynamics.reward).max())
 
+    @property
+    def is_large(self) -> bool:
+        """Whether solving it takes long enough to notice."""
+        return self.states > 2500
+
+    def state_of(self, cell: Cell) -> int | None:
+        return int(self.state_at[cell]) if cell in self.world and self.state_at[cell] >= 0 else None
+
     def cell(self, state: int) -> Cell:
         row, column = self.cells[state]
         return int(row), int(column)

@@ -91,7 +91,7 @@ class Settings:
         "recent",
         "Averaging",
         "The textbook's plain average keeps the returns of abandoned policies for ever. Favour "
-        "recent moves Q by 8 / (n + 7) of the way to the n-th return, and so forgets them.",
+        "recent takes larger steps than 1 / n, and so forgets them.",
         choices={"recent": "Favour recent", "plain": "Plain average", "constant": "Constant α"},
     )
     alpha: float = _declare(

@@ -1,7 +1,7 @@
 """A world and settings together, and what follows from the two."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +16,9 @@ from engine.settings import MAX_STEPS, SETTINGS, Settings
 from engine.world import World
 
 USUAL_STEP_LIMIT = 300
+SHORT_STEP_LIMIT = 50
+WEIGHTED_STEP_LIMIT = 20  # Weights grow exponentially with the length of an episode.
 NEGLIGIBLE_DISCOUNT = 1e-6
-RECENCY = {"recent": 8.0, "plain": 1.0, "constant": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,13 @@ class Setup:
     def target_solution(self) -> Solution:
         return self.solver.evaluate(softened(as_sets(self.target), self.model.actions, 0))
 
+    @property
+    def short_episodes(self) -> bool:
+        """They are less noisy, and lose nothing if they start everywhere and tails are estimated."""
+        settings = self.settings
+        free_to_choose = not settings.max_steps and not self.evaluates
+        return free_to_choose and settings.starts != "start" and settings.at_limit == "estimate"
+
     @cached_property
     def step_limit(self) -> int:
         if self.settings.max_steps:
@@ -64,10 +72,12 @@ class Setup:
             return MAX_STEPS
         if self.evaluates and gamma < 1:
             return horizon
-        limit = USUAL_STEP_LIMIT
-        if self.settings.starts == "start":  # Room to stumble on a distant exit.
-            limit = min(max(limit, 2 * model.states), MAX_STEPS)
-        limit = round(limit * self.settings.learner.episode_scale)
+        if not self.short_episodes:  # Leave room to stumble on a distant exit.
+            limit = min(max(USUAL_STEP_LIMIT, 2 * model.states), MAX_STEPS)
+        elif self.settings.learner.weighs_returns:
+            limit = WEIGHTED_STEP_LIMIT
+        else:
+            limit = max(SHORT_STEP_LIMIT, sum(model.world.shape))
         return limit if model.world.has_exit else min(limit, horizon)
 
     def _behaviour_always_ends(self) -> bool:
@@ -76,23 +86,32 @@ class Setup:
 
     @cached_property
     def rules(self) -> Rules:
-        settings = self.settings
+        return rules_of(self.settings, self.step_limit)
 
-        def code(name: str) -> int:
-            return list(SETTINGS[name].choices).index(getattr(settings, name))
+    def with_seed(self, seed: int) -> "Setup":
+        """The same set-up for another run, sharing whatever has been worked out already."""
+        twin = Setup(self.solver, replace(self.settings, seed=seed))
+        vars(twin).update(vars(self) | vars(twin))
+        return twin
 
-        return Rules(
-            epsilon=float(settings.epsilon),
-            softmax=settings.softmax,
-            temperature=float(settings.temperature),
-            decay=float(settings.decay),
-            visits=code("visits"),
-            starts=code("starts"),
-            recency=RECENCY[settings.averaging],
-            alpha=float(settings.alpha),
-            max_steps=self.step_limit,
-            at_limit=code("at_limit"),
-            weighted=settings.weighting == "weighted",
-            improve_every=settings.improve_every,
-            clear=settings.estimates == "clear",
-        )
+
+def rules_of(settings: Settings, step_limit: int) -> Rules:
+    def code(name: str) -> int:
+        return list(SETTINGS[name].choices).index(getattr(settings, name))
+
+    recency = {"recent": settings.learner.recency, "plain": 1.0, "constant": 0.0}
+    return Rules(
+        epsilon=float(settings.epsilon),
+        softmax=settings.softmax,
+        temperature=float(settings.temperature),
+        decay=float(settings.decay),
+        visits=code("visits"),
+        starts=code("starts"),
+        recency=recency[settings.averaging],
+        alpha=float(settings.alpha),
+        max_steps=step_limit,
+        at_limit=code("at_limit"),
+        weighted=settings.weighting == "weighted",
+        improve_every=settings.improve_every,
+        clear=settings.estimates == "clear",
+    )

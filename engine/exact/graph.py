@@ -8,17 +8,21 @@ from engine.arrays import Flags, Floats, Ints
 from engine.model import Model
 
 
+def headings(model: Model, taken: Flags | None) -> Flags:
+    """[state, heading]: where the actions in `taken` can veer to. None takes every action."""
+    possible = np.full(model.rest.shape, taken is None)
+    if taken is not None:
+        for outcome in model.dynamics.heading:
+            possible[:, outcome] |= taken
+    return possible
+
+
 def edges(model: Model, taken: Flags | None = None) -> tuple[Ints, Ints]:
     """The source and target node of each move that the actions in `taken` can make."""
-    world = model.dynamics
-    headings = np.full(world.next_node.shape, taken is None)
-    if taken is not None:
-        for outcome in world.heading:
-            for action, heading in enumerate(outcome):
-                headings[:, heading] |= taken[:, action]
+    world, possible = model.dynamics, headings(model, taken)
     hubs = np.repeat(np.arange(model.states + 1, model.nodes), np.diff(world.hub_bounds))
-    sources = np.concatenate([np.nonzero(headings)[0], hubs])
-    targets = np.concatenate([world.next_node[headings], world.hub_states])
+    sources = np.concatenate([np.nonzero(possible)[0], hubs])
+    targets = np.concatenate([world.next_node[possible], world.hub_states])
     return sources.astype(np.int32), targets.astype(np.int32)
 
 

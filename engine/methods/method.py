@@ -23,4 +23,4 @@ class Method:
     weighs_returns: bool = False  # By importance sampling.
     updates_while_walking: bool = False
     tried_only: bool = False  # Whether an untried action is barred from being greedy.
-    episode_scale: float = 1.0  # Its default step limit, relative to the usual one.
+    recency: float = 8.0  # c in the rate c / (n + c − 1), for "Favour recent".

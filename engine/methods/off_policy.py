@@ -58,5 +58,4 @@ METHOD = Method(
     aim="optimal",
     weighs_returns=True,
     tried_only=True,
-    episode_scale=1 / 6,  # Only the greedy tail of an episode teaches it anything.
 )

@@ -59,4 +59,5 @@ METHOD = Method(
     defaults={},
     aim="optimal",
     updates_while_walking=True,
+    recency=16.0,  # Its early targets are guesses, so it must forget faster than Monte Carlo.
 )

@@ -1,0 +1,1 @@
+"""The text commands. They need no display and never load Qt."""

@@ -1,0 +1,87 @@
+"""Results as pictures for people and as JSON for scripts."""
+
+import json
+import math
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine import words
+from engine.arrays import Flags, Floats
+from engine.methods.policy import as_sets
+from engine.model import Model
+
+WIDEST_WITH_VALUES = 24
+
+
+def say(note: str) -> None:
+    """Notes go to standard error, so that standard output holds only the result."""
+    print(note, file=sys.stderr)
+
+
+def strict(value: float) -> float | str | None:
+    """JSON has no infinity, and nothing for a value that does not exist but null."""
+    return value if math.isfinite(value) else None if math.isnan(value) else str(value)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+def by_cell(model: Model, by_state: Sequence[Any]) -> list[list[Any]]:
+    return [[by_state[s] if s >= 0 else None for s in row] for row in model.state_at.tolist()]
+
+
+def numbers_by_cell(model: Model, by_state: Floats) -> list[list[Any]]:
+    values = by_state.astype(object)
+    values[by_state == np.inf], values[by_state == -np.inf] = "inf", "-inf"
+    return by_cell(model, values.tolist())
+
+
+def _spelled(greedy: Flags, spellings: Sequence[str]) -> list[list[str]]:
+    by_set = [
+        [word for place, word in enumerate(spellings) if members >> place & 1]
+        for members in range(2 ** len(spellings))
+    ]
+    return [by_set[members] for members in as_sets(greedy).tolist()]
+
+
+def q_and_policy(model: Model, q: Floats, greedy: Flags) -> dict[str, Any]:
+    names = [action.name for action in model.world.actions]
+    return {
+        "actions": names,
+        "q": numbers_by_cell(model, q),
+        "policy": by_cell(model, _spelled(greedy, names)),
+    }
+
+
+def aligned(rows: Sequence[Sequence[str]], gap: str = "  ", labels: bool = False) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        gap.join(
+            cell.ljust(width) if labels and not place else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+
+
+def picture(model: Model, greedy: Flags, values: Floats) -> str:
+    """The arrows, and below them the values. Cells where nobody stands show their letter."""
+
+    def grid(texts: Sequence[str]) -> str:
+        cells = zip(by_cell(model, texts), model.world.rows, strict=True)
+        return aligned([[a or b for a, b in zip(*row, strict=True)] for row in cells])
+
+    arrows = _spelled(greedy, [action.arrow for action in model.world.actions])
+    text = grid(["".join(each) or "·" for each in arrows])
+    if model.world.shape[1] > WIDEST_WITH_VALUES:
+        return text + "\n\nThe values are too wide to print here: use --json."
+    return text + "\n\n" + grid([words.number(value) for value in values.tolist()])
+
+
+def value_in_words(value: float) -> str:
+    meaning = words.infinite_value(value)
+    return words.number(value, 6) + (f" ({meaning})" if meaning else "")

@@ -1,0 +1,91 @@
+"""`train`: one run of one method."""
+
+import math
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+
+from tqdm import tqdm
+
+from engine import words
+from engine.analyst import Assessment, assess
+from engine.commands import output
+from engine.commands.arguments import chosen_options
+from engine.diagnosis import Finding
+from engine.document import Document
+from engine.files.tables import settings_line
+from engine.frame import Tally
+from engine.methods.policy import as_flags
+from engine.run import Run
+from engine.settings import SETTINGS, Settings, resolve
+from engine.setup import Setup
+
+SLICE_STEPS = 10_000_000  # Short enough for Ctrl+C to answer at once.
+
+
+def warn_of_unused(options: Namespace, each: Sequence[Settings]) -> None:
+    for name in chosen_options(options):
+        if not any(settings.uses(name) for settings in each):
+            output.say(f"{SETTINGS[name].option} has no effect with this method and its settings.")
+
+
+def run(options: Namespace, document: Document) -> None:
+    settings = resolve(document.choices)
+    learner = Run(Setup.of(document.world, settings))
+    warn_of_unused(options, [settings])
+    learner.compile()
+    halfway: Tally | None = None
+    with tqdm(total=settings.episodes, unit=" episodes", disable=None, delay=1, leave=False) as bar:
+        began = time.perf_counter()
+        for stop in (settings.episodes // 2, settings.episodes):
+            halfway = learner.tally()
+            while learner.episodes < stop:
+                learner.advance(stop, SLICE_STEPS)
+                bar.update(learner.episodes - bar.n)
+        seconds = time.perf_counter() - began
+    (_print_json if options.json else _print_text)(assess(learner.frame(), halfway), seconds)
+
+
+def _print_json(result: Assessment, seconds: float) -> None:
+    frame, measure, model = result.frame, result.measure, result.frame.model
+    output.print_json(
+        output.q_and_policy(model, frame.q, as_flags(frame.arrows, model.actions))
+        | {
+            "visits": output.by_cell(model, frame.visits.tolist()),
+            "episodes": frame.episodes,
+            "steps": frame.steps,
+            "cut_offs": frame.tally["cut_offs"],
+            "seconds": seconds,
+            "start_value": output.strict(measure.start_value),
+            "best_start_value": output.strict(measure.best),
+            "optimal_start_value": output.strict(measure.optimal),
+            "estimate": output.strict(measure.estimate),
+            "margin": output.strict(measure.margin),
+            "diagnosis": [{"kind": each.kind, "text": each.text} for each in result.findings],
+            "settings": frame.settings.in_use() | {"max_steps": frame.setup.step_limit},
+        }
+    )
+
+
+def _print_text(result: Assessment, seconds: float) -> None:
+    frame, measure, model = result.frame, result.measure, result.frame.model
+    print(f"{words.one_line(model.world.name)}: {settings_line(frame.setup)}\n")
+    print(output.picture(model, as_flags(frame.arrows, model.actions), frame.values))
+    episodes, steps = words.count(frame.episodes, "episode"), words.count(frame.steps, "step")
+    print(f"\n{episodes} and {steps} in {seconds:.2f} s. {frame.cut_off_note()}".rstrip())
+    margin = "" if math.isnan(measure.margin) else f" ± {words.number(measure.margin, 2)} (95%)"
+    print(f"Its own estimate of the start value: {words.number(measure.estimate, 6)}{margin}")
+    print(f"Exact start value of its policy: {output.value_in_words(measure.start_value)}")
+    if not frame.setup.evaluates and not math.isnan(measure.best):
+        print(f"Best that this method can reach: {output.value_in_words(measure.best)}")
+    print(f"Optimal: {output.value_in_words(measure.optimal)}")
+    for finding in result.findings:
+        print(f"{finding.kind}: {finding.text}" + (f" Try {_fix(finding)}." if finding.fix else ""))
+    if result.remark:
+        print(result.remark.text)
+
+
+def _fix(finding: Finding) -> str:
+    assert finding.fix is not None
+    options = [f"{SETTINGS[name].option} {value}" for name, value in finding.fix.choices.items()]
+    return " ".join(options) or f"--gamma {finding.fix.gamma}"

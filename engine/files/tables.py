@@ -1,0 +1,109 @@
+"""Results as CSV. The last column, `made_by`, says what made them."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from engine import APP_NAME, __version__, words
+from engine.experiments import MEASURED, Experiment, Sweep
+from engine.frame import Frame
+from engine.history import Point
+from engine.sampling.trials import ESTIMATES, Curves
+from engine.setup import Setup
+
+Row = Sequence[Any]
+
+
+def settings_line(setup: Setup, without: Sequence[str] = ()) -> str:
+    values = setup.settings.in_use() | {"max_steps": setup.step_limit}
+    pairs = [f"{k}={v}" for k, v in values.items() if k not in ("episodes", *without)]
+    return ", ".join([f"gamma={setup.model.world.gamma:g}", *pairs])
+
+
+def _heading(world_name: str) -> str:
+    # The user's text never comes first, so that no spreadsheet takes it for a formula.
+    return f"{APP_NAME} {__version__}, world: {words.one_line(world_name)}"
+
+
+def run_origin(frame: Frame, world_name: str) -> list[str]:
+    changes = "; ".join(frame.changes) or "nothing"
+    return [
+        f"{_heading(world_name)}, after {words.count(frame.episodes, 'episode')}",
+        settings_line(frame.setup),
+        f"Changed in mid-run: {changes}",
+    ]
+
+
+def experiment_origin(experiment: Experiment) -> list[str]:
+    seeds, sweep = experiment.seeds, isinstance(experiment, Sweep)
+    contenders = experiment.lines if isinstance(experiment, Sweep) else experiment.contenders
+    swept = getattr(experiment, "name", "")
+    return [
+        f"{_heading(contenders[0].setup.model.world.name)}, seeds {seeds[0]} to {seeds[-1]}, "
+        f"{words.count(experiment.checkpoints[-1], 'episode')} each"
+        + f", sweeping {swept}" * sweep
+        + ", not finished" * (experiment.progress < 1),
+        *(f"{each.name}: {settings_line(each.setup, ('seed', swept))}" for each in contenders),
+    ]
+
+
+def to_csv(header: Row, rows: Iterable[Row], origin: Sequence[str]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*header, "made_by"])
+    for row, note in zip_longest(rows, origin):
+        cells = ["" if cell != cell else cell for cell in row or [""] * len(header)]
+        writer.writerow([*cells, note])
+    table = text.getvalue()
+    # Excel needs the mark to read anything but ASCII; scripts are better off without it.
+    return table.encode("ascii" if table.isascii() else "utf-8-sig")
+
+
+def pair_table(frame: Frame, what: str, world_name: str) -> bytes:
+    """One row for each cell: its `q`, its `visits`, or its `policy` as chances."""
+    table = {"q": frame.q, "visits": frame.visits}[what] if what != "policy" else frame.policy()
+    header = ["row", "column", *(action.name for action in frame.model.world.actions)]
+    rows = map(list.__add__, frame.model.cells.tolist(), table.tolist())
+    return to_csv(header, rows, run_origin(frame, world_name))
+
+
+def curves_table(points: Sequence[Point], frame: Frame, world_name: str, exact: bool) -> bytes:
+    measured = ["estimate", *["start_value", "best", "optimal", "error"] * exact]
+    rows = (
+        [point.episodes, point.tally["steps"], point.mean_return]
+        + [getattr(point.measure, name, math.nan) for name in measured]
+        + [point.mark]
+        for point in points
+    )
+    header = ["episodes", "steps", "mean_return", *measured, "change"]
+    return to_csv(header, rows, run_origin(frame, world_name))
+
+
+def experiment_table(experiment: Experiment) -> bytes:
+    swept = [experiment.name] if isinstance(experiment, Sweep) else []
+
+    def rows() -> Iterator[Row]:
+        for index, seed in np.argwhere(experiment.done).tolist():
+            contender = experiment.contenders[index]
+            labels: list[Any] = [contender.setup.settings.method, contender.name]
+            if isinstance(experiment, Sweep):
+                labels.append(experiment.values[index % len(experiment.values)])
+            columns = [experiment.results[name][index, seed].tolist() for name in MEASURED]
+            for episodes, *values, solved, steps in zip(experiment.checkpoints, *columns, strict=True):
+                yield [*labels, experiment.seeds[seed], episodes, *values, int(solved), int(steps)]
+
+    header = ["method", "contender", *swept, "seed", "episodes", *MEASURED]
+    return to_csv(header, rows(), experiment_origin(experiment))
+
+
+def sampling_table(curves: Curves, origin: Sequence[str]) -> bytes:
+    columns = {"samples": curves.samples.astype(int), "effective": curves.effective_samples()}
+    for kind in ESTIMATES:
+        for name in ("bias", "variance", "squared_error"):
+            columns[f"{kind}_{name}"] = getattr(curves, name)(kind)
+    return to_csv(list(columns), zip(*(c.tolist() for c in columns.values()), strict=True), origin)

@@ -1,0 +1,1 @@
+"""Importance sampling: E_p[f] from samples of q, on a blackboard and on episodes."""

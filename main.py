@@ -1,0 +1,39 @@
+"""Gridworld Lab: opens the window, or runs a text command."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from engine import COMMAND
+from engine.commands.arguments import document_of, parse_arguments
+from engine.errors import InputError
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        options = parse_arguments(sys.argv[1:])
+        if options.command is None:
+            from gui.launch import launch
+
+            return launch(options)
+        document = document_of(options)
+        import_module(f"engine.commands.{options.command}").run(options, document)
+        if document.import_note:
+            print(document.import_note, file=sys.stderr)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"{COMMAND}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
