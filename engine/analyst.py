@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.diagnosis import Case, Finding, diagnose, remark
 from engine.exact.solver import Abandoned, Solution
@@ -24,6 +24,7 @@ class Assessment:
     measure: Measure
     findings: list[Finding]
     remark: Finding | None
+    history: History | None = None  # Tells which run it is of.
 
 
 def assess(frame: Frame, earlier: Tally | None = None) -> Assessment:
@@ -72,7 +73,9 @@ class Analyst:
         assert self._work is not None
         frame, history = self._work
         if self.assessment is None or self.assessment.frame is not frame:
-            self.assessment = assess(frame, history.halfway(frame.episodes))
+            self.assessment = replace(
+                assess(frame, history.halfway(frame.episodes)), history=history
+            )
         deadline = time.perf_counter() + SHORTEST_SHIFT
         for point in reversed(history.points):
             earlier = point.frame

@@ -96,7 +96,9 @@ def world_faults(case: Case) -> Iterator[Finding]:
         yield Finding("no-exit", text + " Open a way through.", stuck)
     if case.measure.optimal == math.inf:
         text = "At γ = 1 a rewarding cycle pays for ever, so the best value is +∞."
-        yield Finding("unbounded", text, solver.best().values == math.inf, Fix("Set γ to 0.9", gamma=0.9))
+        yield Finding(
+            "unbounded", text, solver.best().values == math.inf, Fix("Set γ to 0.9", gamma=0.9)
+        )
 
 
 def _looping(case: Case) -> Finding | None:
@@ -123,7 +125,9 @@ def _cut_off(case: Case) -> Finding | None:
     if limit < MAX_STEPS and (frame.settings.max_steps or "episodes" in fix.choices):
         longer = min(max(10 * limit, 300), MAX_STEPS)
         fix = Fix(f"Allow {longer:,} steps", {"max_steps": longer})
-    text = f"{words.percent(share)} of recent episodes hit the limit of {words.count(limit, 'step')}."
+    text = (
+        f"{words.percent(share)} of recent episodes hit the limit of {words.count(limit, 'step')}."
+    )
     return Finding("cut-off", text, None, fix)
 
 
@@ -133,7 +137,9 @@ def _untried(case: Case) -> Finding | None:
         return None
     cells = words.count(untried.sum(), "cell")
     fix = ANY_PAIR if case.frame.settings.starts != "any-pair" else case.general_fix()
-    return Finding("untried", f"In {cells} on the best route, the best action has no return yet.", untried, fix)
+    return Finding(
+        "untried", f"In {cells} on the best route, the best action has no return yet.", untried, fix
+    )
 
 
 def _under_explored(case: Case) -> Finding | None:
@@ -144,7 +150,9 @@ def _under_explored(case: Case) -> Finding | None:
     rare &= case.returns_of_best < 0.01 * frame.episodes
     if not rare.any():
         return None
-    text = "A better route is almost never tried: episodes begin at the start and rarely stray so far."
+    text = (
+        "A better route is almost never tried: episodes begin at the start and rarely stray so far."
+    )
     return Finding("under-explored", text, rare, ANY_PAIR)
 
 

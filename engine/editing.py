@@ -1,7 +1,7 @@
 """Changes to a world. Each returns a new world, so undoing one is keeping the old."""
 
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -19,8 +19,6 @@ from engine.world import (
     World,
     default_tile,
 )
-
-STRONGEST_WIND = 9
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -51,9 +49,9 @@ def region(world: World, cell: Cell) -> list[Cell]:
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
 
 
-def _overwritten(rows: tuple[str, ...], cells: Iterable[Cell], letter: str) -> tuple[str, ...]:
+def _overwritten(rows: tuple[str, ...], letters: Mapping[Cell, str]) -> tuple[str, ...]:
     changed: dict[int, list[str]] = {}
-    for row, column in cells:
+    for (row, column), letter in letters.items():
         if 0 <= row < len(rows) and 0 <= column < len(rows[0]):
             if row not in changed:
                 changed[row] = list(rows[row])
@@ -96,8 +94,16 @@ def with_letter_for(world: World, tile: Tile, wanted: str = "") -> tuple[World, 
 
 def paint(world: World, cells: Iterable[Cell], what: str | Tile, wanted: str = "") -> World:
     """Cover cells with a tile, or with a letter that the world already knows."""
-    world, letter = with_letter_for(world, what, wanted) if isinstance(what, Tile) else (world, what)
-    return _tidied(replace(world, rows=_overwritten(world.rows, cells, letter)))
+    world, letter = (
+        with_letter_for(world, what, wanted) if isinstance(what, Tile) else (world, what)
+    )
+    return _tidied(replace(world, rows=_overwritten(world.rows, dict.fromkeys(cells, letter))))
+
+
+def place_start(world: World, cells: Iterable[Cell], keep_others: bool) -> World:
+    if not keep_others:
+        world = replace(world, rows=tuple(row.replace(START, FLOOR) for row in world.rows))
+    return paint(world, cells, START)
 
 
 def change_tile(world: World, letter: str, tile: Tile) -> World:
@@ -110,7 +116,7 @@ def add_jump(world: World, source: Cell, target: Cell, tile: Tile) -> World:
     wanted, mark = next(_free_letters(world, "")), world[target]
     if mark == FLOOR:
         mark = next(each for each in _free_letters(world, wanted.lower()) if each != wanted)
-        world = replace(world, rows=_overwritten(world.rows, [target], mark))
+        world = replace(world, rows=_overwritten(world.rows, {target: mark}))
     return paint(world, [source], replace(tile, ends=False, jump_to=mark), wanted)
 
 
@@ -121,9 +127,9 @@ def set_wind(world: World, columns: Iterable[int], push: int) -> World:
     return _tidied(replace(world, wind=tuple(wind)))
 
 
-def draw_arrows(world: World, cells: Iterable[Cell], arrow: str) -> World:
+def draw_arrows(world: World, arrows: Mapping[Cell, str]) -> World:
     policy = world.policy or (NO_ARROW * world.shape[1],) * world.shape[0]
-    return _tidied(replace(world, policy=_overwritten(policy, cells, arrow)))
+    return _tidied(replace(world, policy=_overwritten(policy, arrows)))
 
 
 def resize(world: World, height: int, width: int) -> World:
@@ -165,7 +171,9 @@ def cliff_tile(world: World) -> Tile:
     for letter in world.letters:
         if world.tile(letter).jump_to == START:
             return world.tile(letter)
-    return Tile(max(100 * world.step_reward, -MAX_REWARD) if world.step_reward < 0 else -1.0, jump_to=START)
+    return Tile(
+        max(100 * world.step_reward, -MAX_REWARD) if world.step_reward < 0 else -1.0, jump_to=START
+    )
 
 
 def hint(world: World) -> str | None:

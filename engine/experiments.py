@@ -68,12 +68,15 @@ class Summary:
         ]
 
 
+def contender_names(each: Sequence[Settings]) -> list[str]:
+    names = [name or one.learner.title for name, one in zip(differences(each), each, strict=True)]
+    return [f"{name} ({n + 1})" if names.count(name) > 1 else name for n, name in enumerate(names)]
+
+
 def contenders_of(world: World, each: Sequence[Settings]) -> list[Contender]:
     solver = Solver(build_model(world))
-    return [
-        Contender(name or settings.learner.title, Setup(solver, settings))
-        for name, settings in zip(differences(each), each, strict=True)
-    ]
+    named = zip(contender_names(each), each, strict=True)
+    return [Contender(name, Setup(solver, settings)) for name, settings in named]
 
 
 def quantile(values: Floats, share: float) -> Floats:
@@ -158,7 +161,9 @@ class Experiment:
             self.results[name][index, seed_index] = column
         self.best[index], self.optimal[index] = found.best, found.optimal
         if frame.model.world.has_exit:
-            self.never_ends[index, seed_index] = graph.trapped(frame.model, frame.policy() > 0).any()
+            self.never_ends[index, seed_index] = graph.trapped(
+                frame.model, frame.policy() > 0
+            ).any()
         self.done[index, seed_index] = True
 
     def _keep_frame(self, frames: list[Frame], frame: Frame) -> None:
@@ -182,7 +187,9 @@ class Experiment:
         needed = np.where(stays_solved, self.checkpoints, np.inf).min(axis=1)
         return Summary(
             len(final),
-            *(float(quantile(final, share)) for share in (0.5, *BAND)),
+            median=float(quantile(final, 0.5)),
+            low=float(quantile(final, BAND[0])),
+            high=float(quantile(final, BAND[1])),
             best=float(self.best[index]),
             solved=int(solved[:, -1].sum()),
             never_end=int(self.never_ends[index, done].sum()),

@@ -60,10 +60,13 @@ class Frame:
         return policy.as_flags(self.greedy_sets, self.model.actions)
 
     @cached_property
+    def returns_by_state(self) -> Ints:
+        returns: Ints = np.einsum("sa->s", self.visits)
+        return returns
+
+    @property
     def tried(self) -> Flags:
-        """The states that have any return."""
-        tried: Flags = np.einsum("sa->s", self.visits) > 0
-        return tried
+        return self.returns_by_state > 0
 
     @property
     def arrows(self) -> Ints:
@@ -74,7 +77,11 @@ class Frame:
         """What share of the episodes hit the step limit, and what was done with them."""
         if not self.tally["cut_offs"]:
             return ""
-        done = {"estimate": " and completed from Q", "zero": " and ended there", "drop": " and dropped"}
+        done = {
+            "estimate": " and completed from Q",
+            "zero": " and ended there",
+            "drop": " and dropped",
+        }
         share = words.percent(self.tally["cut_offs"] / self.episodes)
         then = done[self.settings.at_limit] if self.settings.uses("at_limit") else ""
         return f"{share.capitalize()} of episodes were cut off at {words.count(self.setup.step_limit, 'step')}{then}."
@@ -122,7 +129,9 @@ class Episode:
     @property
     def earned(self) -> float:
         """The discounted sum of the rewards that were really paid."""
-        return float(self.steps["reward"] @ self.before.model.dynamics.gamma ** np.arange(len(self)))
+        return float(
+            self.steps["reward"] @ self.before.model.dynamics.gamma ** np.arange(len(self))
+        )
 
     def state(self, t: int) -> int:
         """Sₜ, also after the last step."""

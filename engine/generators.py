@@ -77,5 +77,7 @@ GENERATORS: dict[str, Callable[[int, int, Generator], World]] = {
 
 
 def generate(kind: str, height: int, width: int, seed: int) -> World:
-    world = GENERATORS[kind](max(height, SMALLEST), max(width, SMALLEST), np.random.default_rng(seed))
+    world = GENERATORS[kind](
+        max(height, SMALLEST), max(width, SMALLEST), np.random.default_rng(seed)
+    )
     return replace(world, name=f"{kind.capitalize()} {seed}", about="Generated from that seed.")

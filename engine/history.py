@@ -29,6 +29,11 @@ class Point:
     def episodes(self) -> int:
         return int(self.tally["episodes"])
 
+    def q_at(self, cell: tuple[int, int]) -> Floats | None:
+        if (frame := self.frame) is not None and (state := frame.model.state_of(cell)) is not None:
+            return frame.q[state, :]
+        return self.watched[1] if self.watched is not None and self.watched[0] == cell else None
+
 
 def mean_return(earlier: Tally, later: Tally) -> float:
     episodes = later["episodes"] - earlier["episodes"]

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Flags
 from engine.exact.solver import Solution
 from engine.frame import Frame
+from engine.methods.policy import as_sets
 
 GOOD_ENOUGH = 0.03
 Z_95 = 1.959964
@@ -104,7 +105,7 @@ def _hoeffding(frame: Frame) -> float:
 
 def arrows_differ(frame: Frame, aim: Solution) -> Flags:
     """The states whose greedy actions are not all among the aim's."""
-    differ: Flags = (frame.greedy & ~aim.greedy).any(axis=1)
+    differ: Flags = (frame.greedy_sets & ~as_sets(aim.greedy)) != 0
     return differ
 
 

@@ -33,6 +33,13 @@ class Dynamics(NamedTuple):
     gamma: float
 
 
+class Outcome(NamedTuple):
+    rest: Cell
+    then: str  # In words: whether the episode ends there, or the agent jumps on.
+    reward: float
+    chance: float
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     world: World
@@ -48,7 +55,7 @@ class Model:
 
     @property
     def actions(self) -> int:
-        return self.dynamics.heading.shape[1]
+        return len(self.dynamics.heading[0])
 
     @property
     def nodes(self) -> int:
@@ -82,6 +89,17 @@ class Model:
     def rest_cell(self, state: int, heading: int) -> Cell:
         return divmod(int(self.rest[state, heading]), self.world.shape[1])
 
+    def outcomes(self, state: int, action: int) -> list[Outcome]:
+        world = self.dynamics
+        chances: dict[tuple[Cell, str, float], float] = {}
+        for heading, chance in zip(world.heading[:, action], world.chance.tolist(), strict=True):
+            rest, node = self.rest_cell(state, heading), world.next_node[state, heading]
+            stays = node == self.state_at[rest]
+            then = ", the end," if node == self.states else "" if stays else ", then a jump,"
+            key = rest, then, float(world.reward[state, heading])
+            chances[key] = chances.get(key, 0) + chance
+        return [Outcome(*key, chance) for key, chance in chances.items()]
+
     def expect(self, by_heading: NDArray[Any]) -> Floats:
         """Average a [state, heading] array over the slips, giving [state, action]."""
         heading, chance = self.dynamics.heading, self.dynamics.chance
@@ -92,9 +110,10 @@ class Model:
 
     def on_grid(self, by_state: NDArray[Any], fill: float) -> NDArray[Any]:
         """Lay an array over states out as [row, column, …]."""
-        grid = np.full(self.world.shape + by_state.shape[1:], fill, by_state.dtype)
-        grid[self.world.standing] = by_state
-        return grid
+        filler = np.full((1, *by_state.shape[1:]), fill, by_state.dtype)
+        return np.concatenate([by_state, filler]).take(
+            self.state_at, axis=0
+        )  # −1 takes the filler.
 
     def drawn_policy(self) -> Flags:
         """The drawn arrows as [state, action]. A cell without one chooses evenly."""
@@ -156,8 +175,8 @@ def _come_to_rest(world: World, cells: Ints) -> tuple[Ints, Flags]:
     height, width = world.shape
     wall = world.codes == ord(WALL)
     from_row, from_column = cells[:, :1], cells[:, 1:]
-    row = from_row + [action.down for action in world.actions]
-    column = from_column + [action.right for action in world.actions]
+    row = from_row + np.array([action.down for action in world.actions])
+    column = from_column + np.array([action.right for action in world.actions])
     blocked = np.pad(wall, 1, constant_values=True)[row + 1, column + 1]
     row, column = np.where(blocked, from_row, row), np.where(blocked, from_column, column)
     if world.wind:

@@ -88,7 +88,7 @@ class Run:
             self.setup,
             self.tally(),
             agent.q.copy(),
-            agent.count + agent.forgotten,
+            agent.n + agent.forgotten,
             agent.greedy.copy(),
             agent.preference.copy() if softmax else None,
             self._standard_error(),
@@ -136,9 +136,9 @@ class Run:
         remains = (was >= 0) & (now >= 0)
         old_actions, actions = old_model.world.actions, setup.model.world.actions
         shared = [action for action in actions if action in old_actions]
-        source = np.ix_(was[remains], [old_actions.index(action) for action in shared])
-        target = np.ix_(now[remains], [actions.index(action) for action in shared])
-        for table in ("q", "count", "forgotten", "weight"):
+        source = was[remains][:, None], np.array([old_actions.index(each) for each in shared])
+        target = now[remains][:, None], np.array([actions.index(each) for each in shared])
+        for table in ("q", "n", "forgotten", "weight"):
             getattr(new, table)[target] = getattr(old, table)[source]
         new.tally[:] = old.tally
         new.tally["waiting"] = new.tally["round"] = 0
@@ -150,9 +150,9 @@ class Run:
         """Old returns describe something else now. Only the textbook's control keeps them all."""
         agent = self.agent
         if self.setup.evaluates or self.setup.settings.averaging == "recent":
-            kept = np.minimum(agent.count, 0 if self.setup.evaluates else COUNT_AFTER_EDIT)
-            agent.forgotten[:] += agent.count - kept
-            agent.count[:] = kept
+            kept = np.minimum(agent.n, 0 if self.setup.evaluates else COUNT_AFTER_EDIT)
+            agent.forgotten[:] += agent.n - kept
+            agent.n[:] = kept
             agent.scatter[:] = 0
             agent.recent[:] = np.nan
 
@@ -202,5 +202,5 @@ class Run:
         if agent.tally["cut_offs"][0]:
             return None
         with np.errstate(divide="ignore", invalid="ignore"):
-            spread = np.sqrt(agent.scatter / (agent.count * (agent.count - 1.0)))
-        return np.where(agent.count >= tables.RETURNS_FOR_INTERVAL, spread, np.inf)
+            spread = np.sqrt(agent.scatter / (agent.n * (agent.n - 1.0)))
+        return np.where(agent.n >= tables.RETURNS_FOR_INTERVAL, spread, np.inf)

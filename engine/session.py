@@ -190,7 +190,9 @@ class Session:
         pairs = run.agent.q.size
         due = time.perf_counter() + max(PUBLISH_SECONDS, pairs * PUBLISH_SECONDS_PER_PAIR)
         recorded = False
-        while not recorded and (left := min(self._limit, wish.settings.episodes) - run.episodes) > 0:
+        while (
+            not recorded and (left := min(self._limit, wish.settings.episodes) - run.episodes) > 0
+        ):
             recorded = left == 1 or time.perf_counter() > due or self._wish is not wish
             if recorded:
                 self._episode = run.record_episode()

@@ -282,6 +282,13 @@ def with_choices(choices: Choices, changes: Choices) -> dict[str, Any]:
     return kept | dict(changes)
 
 
+def with_method(choices: Choices, changes: Choices) -> dict[str, Any]:
+    """Like `with_choices`, but a new method brings its own ε, starts and step limit."""
+    if changes.get("method", (method := resolve(choices).method)) != method:
+        choices = {k: v for k, v in choices.items() if k not in ("epsilon", "starts", "max_steps")}
+    return with_choices(choices, changes)
+
+
 def differences(each: Sequence[Settings]) -> list[str]:
     """Name each of several settings by how it differs from the others."""
     one_method = len({settings.method for settings in each}) == 1

@@ -35,8 +35,14 @@ def short(value: float) -> str:
         if power * 0.9995 <= size < power * 999.5:
             return number(value / power, 2) + suffix
     if 0 < size < 0.005:
-        return number(float(f"{value:.0e}"), 1) if size < 0.001 else f"{value:.3f}".replace("-", "−")
+        return (
+            number(float(f"{value:.0e}"), 1) if size < 0.001 else f"{value:.3f}".replace("-", "−")
+        )
     return number(value, 2)
+
+
+def compact(amount: float) -> str:
+    return f"{amount:,.0f}" if amount < 1e5 else short(amount)
 
 
 def count(amount: float, noun: str) -> str:

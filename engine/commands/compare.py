@@ -44,7 +44,9 @@ def _print_json(experiment: Experiment, methods: list[str]) -> None:
     output.print_json(
         {
             "results": {m: list(map(output.strict, finals[n])) for n, m in enumerate(methods)},
-            "best_start_values": {m: output.strict(experiment.best[n]) for n, m in enumerate(methods)},
+            "best_start_values": {
+                m: output.strict(experiment.best[n]) for n, m in enumerate(methods)
+            },
             "seeds": list(experiment.seeds),
             "episodes": int(experiment.checkpoints[-1]) * experiment.done.size,
             "steps": int(experiment.results["steps"][:, :, -1].sum()),

@@ -21,7 +21,10 @@ def run(options: Namespace, document: Document) -> None:
             }
         )
         return
-    named = {0: "the optimal policy", 1: "the uniform policy, with the arrows that are greedy on it"}
+    named = {
+        0: "the optimal policy",
+        1: "the uniform policy, with the arrows that are greedy on it",
+    }
     policy = named.get(epsilon, f"the best ε-soft policy for ε = {epsilon:g}")
     print(f"{words.one_line(model.world.name)}, γ = {model.world.gamma:g}: {policy}\n")
     print(output.picture(model, solution.greedy, solution.values))

@@ -182,7 +182,9 @@ def _rows(
     for line in grid:
         for cell in line.cells:
             if cell not in known:
-                raise InputError(f"Line {line.number} has the unknown cell {quoted(cell)}: {advice}.")
+                raise InputError(
+                    f"Line {line.number} has the unknown cell {quoted(cell)}: {advice}."
+                )
     return tuple("".join(meaning.get(cell, cell) for cell in line.cells) for line in grid)
 
 

@@ -94,7 +94,9 @@ def experiment_table(experiment: Experiment) -> bytes:
             if isinstance(experiment, Sweep):
                 labels.append(experiment.values[index % len(experiment.values)])
             columns = [experiment.results[name][index, seed].tolist() for name in MEASURED]
-            for episodes, *values, solved, steps in zip(experiment.checkpoints, *columns, strict=True):
+            for episodes, *values, solved, steps in zip(
+                experiment.checkpoints, *columns, strict=True
+            ):
                 yield [*labels, experiment.seeds[seed], episodes, *values, int(solved), int(steps)]
 
     header = ["method", "contender", *swept, "seed", "episodes", *MEASURED]

@@ -157,7 +157,9 @@ def _tile(letter: str, table: Any) -> Tile:
     check_keys(_table(called, {called: table}), TILE_KEYS, f" in [{called}]")
     reward, target = table.get("reward"), table.get("jump_to")
     tile = Tile(
-        reward if reward is None else check_number(f"{called}.reward", reward, *NUMBERS["step_reward"]),
+        reward
+        if reward is None
+        else check_number(f"{called}.reward", reward, *NUMBERS["step_reward"]),
         check_flag(f"{called}.ends", table.get("ends", default_tile(letter).ends)),
         target if target is None else _letter(f"{called}.jump_to", target),
         check_choice(f"{called}.on", table.get("on", "enter"), ("enter", "leave")),

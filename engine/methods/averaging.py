@@ -77,10 +77,10 @@ def note_return(rules: Rules, agent: Agent, t: int, verdict: int, G: float, W: f
 @piece
 def _next_rate(rules: Rules, agent: Agent, s: Any, a: Any) -> Any:
     """Count a return. The n-th has the rate c / (n + c − 1), which is 1 / n when c is 1."""
-    agent.count[s, a] += 1
+    agent.n[s, a] += 1
     if rules.recency == 0:
         return rules.alpha
-    return rules.recency / (agent.count[s, a] + (rules.recency - 1))
+    return rules.recency / (agent.n[s, a] + (rules.recency - 1))
 
 
 @piece
@@ -90,7 +90,7 @@ def _move(rules: Rules, agent: Agent, t: int, s: Any, a: Any, target: float, rat
     agent.q[s, a] = after
     watched = np.uint64(np.int64(s) - rules.watch_from)
     if watched < np.uint64(len(agent.recent)):
-        agent.recent[watched, a, (agent.count[s, a] - 1) & (RECENT_RETURNS - 1)] = target
+        agent.recent[watched, a, (agent.n[s, a] - 1) & (RECENT_RETURNS - 1)] = target
     if rules.record:
         note = agent.notes[t]
         note.target, note.rate, note.before, note.after = target, rate, before, after

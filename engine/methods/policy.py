@@ -107,10 +107,10 @@ def expected_q(rules: Rules, agent: Agent, s: Any, explore: float) -> float:
 def _best_of(agent: Agent, s: Any, actions: int, tried_only: bool) -> Any:
     best, tied = -np.inf, 0
     for a in range(actions):
-        counts = not tried_only or agent.count[s, a] + agent.forgotten[s, a] > 0
+        counts = not tried_only or agent.n[s, a] + agent.forgotten[s, a] > 0
         best = max(best, agent.q[s, a] if counts else -np.inf)
     for a in range(actions):
-        counts = not tried_only or agent.count[s, a] + agent.forgotten[s, a] > 0
+        counts = not tried_only or agent.n[s, a] + agent.forgotten[s, a] > 0
         tied |= (counts & (agent.q[s, a] == best)) << a
     return best, tied
 
@@ -153,8 +153,8 @@ def improve(rules: Rules, agent: Agent, tried_only: bool) -> None:
         improve_state(rules, agent, s, tried_only)
         if rules.clear:
             for a in range(agent.q.shape[1]):
-                agent.forgotten[s, a] += agent.count[s, a]
-                agent.count[s, a] = 0
+                agent.forgotten[s, a] += agent.n[s, a]
+                agent.n[s, a] = 0
     tally.round = 0
     tally.waiting = 0
 

@@ -78,7 +78,7 @@ class Rules(NamedTuple):
 
 class Agent(NamedTuple):
     q: Floats  # [state, action]
-    count: Ints  # Returns in the current average.
+    n: Ints  # Returns in the current average.
     forgotten: Ints  # Returns taken in before that.
     weight: Floats  # Their mean weight, for weighted importance sampling.
     scatter: Floats  # Their squared deviations, for confidence intervals.
@@ -106,7 +106,7 @@ def new_agent(
     tally["random"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
     return Agent(
         q=np.full(pairs, float(initial_q)),
-        count=np.zeros(pairs, np.int64),
+        n=np.zeros(pairs, np.int64),
         forgotten=np.zeros(pairs, np.int64),
         weight=np.ones(pairs),
         scatter=np.zeros(pairs),

@@ -7,7 +7,15 @@ import numpy as np
 from engine.compiled import kernel, piece
 from engine.methods.chance import draw, happens, one_of
 from engine.methods.policy import choose, greedy_action
-from engine.methods.tables import ANY_PAIR, GIVEN_PAIR, LEFT_TARGET, SKEWED, START_CELLS, Agent, Rules
+from engine.methods.tables import (
+    ANY_PAIR,
+    GIVEN_PAIR,
+    LEFT_TARGET,
+    SKEWED,
+    START_CELLS,
+    Agent,
+    Rules,
+)
 from engine.model import Dynamics
 
 SKEWED_GREEDY_SHARE = 0.1

@@ -23,7 +23,7 @@ class Blackboard:
 
     @property
     def uncovered(self) -> Flags:
-        return (np.array(self.q) == 0) & (np.array(self.p) > 0)
+        return np.array([p > 0 and q == 0 for p, q in zip(self.p, self.q, strict=True)])
 
     @property
     def expectation(self) -> float:

@@ -77,17 +77,22 @@ class WorldSource(_Episodes):
     def __init__(self, world: World, target: str, epsilon: float, runs: int, seed: int) -> None:
         super().__init__(runs, seed)
         self._world = world
-        self._choices = {"method": "evaluate", "starts": "start", "target": target, "epsilon": epsilon}
+        self._choices = {
+            "method": "evaluate",
+            "starts": "start",
+            "target": target,
+            "epsilon": epsilon,
+        }
 
     @cached_property
-    def _setup(self) -> Setup:
+    def setup(self) -> Setup:
         return Setup.of(self._world, resolve(self._choices))
 
     def _problem(self) -> tuple[Dynamics, Rules, Flags]:
-        return self._setup.model.dynamics, self._setup.rules, self._setup.target
+        return self.setup.model.dynamics, self.setup.rules, self.setup.target
 
     def exact(self) -> float:
-        return self._setup.target_solution.start_value
+        return self.setup.target_solution.start_value
 
 
 class InfiniteVarianceSource(_Episodes):

@@ -1,0 +1,1 @@
+"""The Compare screen: many seeds of several contenders."""

@@ -1,0 +1,111 @@
+"""The figures of an experiment: a median and a band over the seeds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.experiments import BAND, Experiment, Sweep, quantile
+from gui.compare.lineup import SWEEP_LABELS
+from gui.plots.figure import Band, Curve, Figure, Level, count_range, decades, range_around
+from gui.theme import look
+
+MEASURES = {
+    "start_value": ("Start value", "The exact start value of each seed's policy."),
+    "error": (
+        "Error in Q",
+        "The root mean square distance from the Q that each method aims at, weighted by visits.",
+    ),
+    "mean_return": ("Return", "The mean return of the episodes, from wherever they began."),
+    "solved": ("Solved", "The share of seeds within 3% of the best that their method can reach."),
+}
+AGAINST = {
+    "episodes": ("Episodes", "Plot against episodes."),
+    "steps": (
+        "Steps",
+        "Plot against steps, the true cost. Each point stands at the seeds' median.",
+    ),
+}
+SPREAD = "median, and 10% to 90% of seeds"
+
+
+def _exact_levels(experiment: Experiment) -> list[Level]:
+    levels = [Level(float(np.fmax.reduce(experiment.optimal)), "optimal", look.theme.good)]
+    for best in np.unique(experiment.best[np.isfinite(experiment.best)]).tolist()[-3:]:
+        if not np.isclose(best, levels[0].y, rtol=1e-6, atol=0):
+            setup = experiment.contenders[experiment.best.tolist().index(best)].setup
+            levels.append(
+                Level(best, "its policy" if setup.evaluates else "best ε-soft", look.theme.jump)
+            )
+    return levels
+
+
+def curves_figure(experiment: Experiment, measure: str, against: str, hide_answers: bool) -> Figure:
+    curves, bands = [], []
+    for index, contender in enumerate(experiment.contenders):
+        values, steps = experiment.finished(measure, index), experiment.finished("steps", index)
+        if not len(values):
+            continue
+        x = quantile(steps, 0.5) if against == "steps" else experiment.checkpoints.astype(float)
+        ink = look.theme.series[index]
+        middle = 100 * values.mean(axis=0) if measure == "solved" else quantile(values, 0.5)
+        curves.append(Curve(x, middle, ink, contender.name, dash=index))
+        if measure != "solved":
+            bands.append(Band(x, quantile(values, BAND[0]), quantile(values, BAND[1]), ink))
+    label = MEASURES[measure][0]
+    x_range = count_range(
+        max([curve.x[-1] for curve in curves], default=experiment.checkpoints[-1]), True
+    )
+    figure = Figure(
+        f"{label}: {SPREAD}",
+        AGAINST[against][0],
+        label,
+        x_range,
+        x_log=True,
+        curves=curves,
+        bands=bands,
+    )
+    if measure == "solved":
+        return replace(
+            figure, title="Seeds within 3% of their best", y_label="% of seeds", y_range=(-3, 103)
+        )
+    every = np.concatenate([np.empty(0), *(curve.y for curve in curves)])
+    if measure == "error":
+        return replace(figure, y_log=True, y_range=decades(every))
+    levels = _exact_levels(experiment) if measure == "start_value" and not hide_answers else []
+    last = np.array([curve.y[-1] for curve in curves])
+    return replace(
+        figure, levels=levels, y_range=range_around([each.y for each in levels], every, last)
+    )
+
+
+def sweep_figure(sweep: Sweep, colour_of: dict[str, int], hide_answers: bool) -> Figure:
+    x, curves, bands = np.array(sweep.values, float), [], []
+    for line, contender in enumerate(sweep.lines):
+        rows = [(s.low, s.median, s.high) if s else (np.nan,) * 3 for s in sweep.summaries(line)]
+        low, median, high = np.array(rows).T
+        place = colour_of[contender.name]
+        curves.append(
+            Curve(x, median, look.theme.series[place], contender.name, dash=place, dots=True)
+        )
+        bands.append(Band(x, low, high, look.theme.series[place]))
+    every = np.concatenate([curve.y for curve in curves])
+    anchors = np.array([])
+    if sweep.exact_line is not None and not hide_answers:
+        xs, ys = sweep.exact_line
+        label = "exact best ε-soft" if sweep.name == "epsilon" else "exact optimum"
+        curves.insert(0, Curve(xs, ys, look.theme.text, label, width=1.2))
+        anchors = ys[xs <= 0.5] if sweep.name == "epsilon" else ys
+    x_log = sweep.name in ("alpha", "improve_every")
+    x_range = (x[0] / 1.2, x[-1] * 1.2) if x_log else (x[0] - 0.02, x[-1] + 0.02)
+    y_range = range_around(anchors.tolist(), every, every[:0] if len(anchors) else every)
+    title = f"Final start value: {SPREAD}"
+    return Figure(
+        title,
+        SWEEP_LABELS[sweep.name],
+        "Start value",
+        x_range,
+        y_range,
+        x_log,
+        curves=curves,
+        bands=bands,
+    )

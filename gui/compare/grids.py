@@ -1,0 +1,62 @@
+"""The first seed of each contender, learning side by side."""
+
+from PySide6.QtWidgets import QFrame
+
+from engine import lineups, words
+from engine.experiments import Experiment
+from engine.world import World
+from gui.grid.legend import Legend
+from gui.grid.scene import Scene, learned_scene
+from gui.grid.view import GridView
+from gui.widgets import PADDING, Line, box, column, row
+
+FRAMES_A_SECOND = 8
+
+
+class Grids(QFrame):
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.views = [GridView(world, f"Contender {n + 1}") for n in range(lineups.MOST)]
+        self._names = [Line("heading") for _ in self.views]
+        self._counts = [Line("muted") for _ in self.views]
+        parts = zip(self._names, self._counts, self.views, strict=True)
+        self._boxes = [box(column(name, count, 2, (view, 1), gap=0)) for name, count, view in parts]
+        self.legend = Legend()
+        self.setLayout(
+            column(
+                (row(*((each, 1) for each in self._boxes), gap=PADDING), 1),
+                self.legend,
+                gap=4,
+                margin=PADDING - 2,
+            )
+        )
+        self.time = 0.0
+        self._shown: list[object] = []
+
+    def clear(self, world: World, names: list[str]) -> None:
+        self.time, self._shown = 0.0, [None] * len(names)
+        for place, view in enumerate(self.views):
+            self._boxes[place].setVisible(place < len(names))
+            self._names[place].say(names[place] if place < len(names) else "")
+            self._counts[place].say(" ")
+            view.show_scene(Scene(world))
+        self.legend.explain(Scene(world))
+
+    def play(self, experiment: Experiment, seconds: float, hide_answers: bool) -> None:
+        """The runs are over in a blink, so their frames are shown at a pace one can follow."""
+        self.time += seconds * FRAMES_A_SECOND
+        for place, frames in enumerate(experiment.frames):
+            frame = frames[min(int(self.time), len(frames) - 1)] if frames else None
+            if frame is not None and frame is not self._shown[place]:
+                self._shown[place] = frame
+                solver = frame.setup.solver
+                # One colour scale for all, taken from the optimum.
+                aim = None if hide_answers else solver.solved(0)
+                scene = learned_scene(frame, frame.model.world, "values", aim)
+                self.views[place].show_scene(scene)
+                self.legend.explain(scene)
+                self._counts[place].say(
+                    f"Seed {frame.settings.seed}, {words.count(frame.episodes, 'episode')}"
+                )
+                return  # One grid a frame keeps the window smooth.

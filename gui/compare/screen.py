@@ -1,0 +1,278 @@
+"""Runs the line-up in the background, and shows its grids, curves and table."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar
+
+from engine import words
+from engine.errors import InputError
+from engine.experiments import (
+    SUMMARY_COLUMNS,
+    Experiment,
+    Sweep,
+    can_sweep,
+    contender_names,
+    contenders_of,
+)
+from engine.files import tables
+from engine.lessons import Step, experiment_figures
+from engine.settings import resolve
+from gui.compare import curves
+from gui.compare.grids import Grids
+from gui.compare.lineup import NO_SWEEP, SWEEP_LABELS, Lineup
+from gui.fields import Number
+from gui.grid.scene import Scene
+from gui.jobs import Jobs
+from gui.plots.chart import Chart
+from gui.plots.figure import Figure
+from gui.screen import PATIENCE, Exports, Screen
+from gui.tables import Table
+from gui.theme import look
+from gui.widgets import STRETCH, Button, Line, Segments, SidePanel, Text, Toolbar, card, column, row
+from gui.workspace import Workspace
+
+REDRAW_SECONDS = 0.2
+MOST_ROWS_IN_VIEW = 6
+ANSWER_COLUMNS = (2, 3, 5)
+
+
+class CompareScreen(Screen):
+    seed_opened = Signal(object)  # Its Setup.
+    stop_word = "Cancel"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self._jobs = workspace, Jobs()
+        self.experiment: Experiment | None = None
+        self._running = False
+        self._about = workspace.world, workspace.hide_answers
+        self._drawn: object = None
+        self._drawn_at = 0.0
+        self._lesson_results: dict[Step, Experiment] = {}
+
+        self.lineup = Lineup(workspace)
+        self.left = SidePanel(236, column(self.lineup))
+        self.grids, self.chart = Grids(workspace.world), Chart("Comparison")
+        self.measure, self.against = Segments(curves.MEASURES), Segments(curves.AGAINST)
+        self._plot_bar = Toolbar(row(self.measure, STRETCH, self.against), [])
+        self.table = Table("Results")
+        self.seed = Number(
+            "Seed", "Which seed of the selected row to open.", 0, 2**32 - 1, whole=True
+        )
+        self.open = Button(
+            "Open in Learn",
+            "Repeat this seed of the selected row, exactly, on the Learn screen.",
+            self.open_seed,
+            role="plain",
+        )
+        self.bar, self.state = QProgressBar(), Line("muted")
+        self.bar.setTextVisible(False)
+        self.bar.setFixedWidth(130)
+        self.bar.setAccessibleName("Progress")
+        self.seed.setFixedWidth(64)
+        opener = (Text("Seed", "field"), self.seed, self.open)
+        self.transport = Toolbar(row(4, self.bar, (self.state, 1), *opener), [])
+        results = card(self._plot_bar, (self.chart, 1), self.table, gap=4)
+        self.setLayout(row(self.left, (column((self.grids, 1), (results, 2)), 1)))
+
+        self.lineup.changed.connect(self.reset)
+        workspace.changed.connect(self._follow_workspace)
+        self.reset()
+
+    @property
+    def running(self) -> bool:
+        return self._running
+
+    def _follow_workspace(self) -> None:
+        (world, hidden), self._about = (
+            self._about,
+            (self.workspace.world, self.workspace.hide_answers),
+        )
+        if world is not self.workspace.world:
+            self.reset()
+        elif hidden != self.workspace.hide_answers:
+            self._drawn = None
+
+    def run(self) -> None:
+        self.reset()
+        each, seeds, swept = (
+            self.lineup.settings(),
+            int(self.lineup.seeds.value),
+            self.lineup.sweep.currentData(),
+        )
+        if swept != NO_SWEEP and not any(can_sweep(swept, settings) for settings in each):
+            raise InputError(
+                f"No contender has the setting {SWEEP_LABELS[swept]}, so there is nothing to sweep."
+            )
+        contenders = contenders_of(self.workspace.world, each)
+        experiment = (
+            Experiment(contenders, seeds) if swept == NO_SWEEP else Sweep(contenders, swept, seeds)
+        )
+        self.experiment, self._running = experiment, True
+        self._jobs.start(experiment.run, lambda _: self._finished(experiment))
+
+    def _finished(self, experiment: Experiment) -> None:
+        if experiment is self.experiment:
+            self._running = False
+
+    def pause(self) -> None:
+        if self.experiment is not None and self._running:
+            self.experiment.cancel()
+        self._running = False
+
+    def reset(self) -> None:
+        self.pause()
+        self.experiment = self._drawn = None
+        sweeping = self.lineup.sweep.currentData() != NO_SWEEP
+        self.grids.setVisible(not sweeping)
+        self._plot_bar.setVisible(not sweeping)
+        self.grids.clear(self.workspace.world, contender_names(self.lineup.settings()))
+        self.seed.show_value(self.lineup.first_seed.value)
+
+    def open_seed(self) -> None:
+        if self.experiment is not None:
+            contender = self.experiment.contenders[max(self.table.currentIndex().row(), 0)]
+            self.seed_opened.emit(contender.setup.with_seed(int(self.seed.value)))
+
+    def tick(self, seconds: float) -> None:
+        experiment = self.experiment
+        if experiment is not None and not isinstance(experiment, Sweep) and any(experiment.frames):
+            self.grids.play(experiment, seconds, self.workspace.hide_answers)
+        state = (
+            experiment,
+            self._running,
+            self.measure.choice,
+            self.against.choice,
+            look.theme,
+            look.zoom,
+        )
+        progress = experiment.progress if experiment else 0.0
+        due = time.perf_counter() > self._drawn_at + REDRAW_SECONDS
+        if (
+            not isinstance(self._drawn, tuple)
+            or state != self._drawn[0]
+            or (due and progress != self._drawn[1])
+        ):
+            self._drawn, self._drawn_at = (state, progress), time.perf_counter()
+            self.bar.setValue(round(100 * progress))
+            self.state.say(self._state_in_words())
+            self.open.setEnabled(experiment is not None)
+            self.chart.draw(self.figure())
+            self._fill_table()
+
+    def _state_in_words(self) -> str:
+        if (experiment := self.experiment) is None:
+            return f"{words.one_line(self.workspace.world.name)}: press Run to compare."
+        runs = f"{int(experiment.done.sum()):,} of {words.count(experiment.done.size, 'run')}"
+        if self._running:
+            return runs if experiment.done.any() else "Getting ready…"
+        return (
+            f"{runs}, cancelled"
+            if experiment.progress < 1
+            else f"{runs} in {experiment.seconds:.1f} s"
+        )
+
+    def figure(self) -> Figure:
+        experiment, hidden = self.experiment, self.workspace.hide_answers
+        if experiment is None:
+            label = curves.MEASURES[self.measure.choice][0]
+            return Figure(
+                label,
+                "Episodes",
+                label,
+                x_log=True,
+                message="One run proves nothing. Press Run for many.",
+            )
+        if isinstance(experiment, Sweep):
+            places = {
+                name: place for place, name in enumerate(contender_names(self.lineup.settings()))
+            }
+            return curves.sweep_figure(experiment, places, hidden)
+        return curves.curves_figure(experiment, self.measure.choice, self.against.choice, hidden)
+
+    def _fill_table(self) -> None:
+        experiment, hidden = self.experiment, self.workspace.hide_answers
+        names = contender_names(self.lineup.settings())
+        colours = dict(zip(names, look.theme.series, strict=False))
+        labels, columns = names, SUMMARY_COLUMNS
+        if isinstance(experiment, Sweep):
+            names = [contender.name for contender in experiment.contenders]
+            values = experiment.values * len(experiment.lines)
+            labels = [
+                f"{name}, {SWEEP_LABELS[experiment.name]} {value:g}"
+                for name, value in zip(names, values, strict=True)
+            ]
+            columns = dict(list(columns.items())[:-1])
+
+        def cells(index: int) -> list[str]:
+            summary = experiment.summary(index) if experiment else None
+            texts = summary.cells() if summary else [""] * len(columns)
+            return [
+                labels[index],
+                *("?" if hidden and n in ANSWER_COLUMNS else t for n, t in enumerate(texts)),
+            ]
+
+        self.table.rows.colours = [colours[name] for name in names]
+        self.table.fill(
+            {"Contender": "Named by how it differs from the others."} | columns,
+            len(names),
+            cells,
+            (0, 84, 150, 78, 78, 74, 108),
+        )
+        self.table.fit_rows(MOST_ROWS_IN_VIEW)
+
+    def present(self, presenting: bool) -> None:
+        self.left.setVisible(not presenting)
+
+    def exports(self) -> Exports:
+        if (experiment := self.experiment) is None:
+            return Exports([], {}, {})
+        pictures: dict[str, Scene | Figure] = {"Comparison": self.figure()}
+        if not isinstance(experiment, Sweep):
+            pictures |= {
+                f"Grid of {c.name}": v.scene
+                for c, v in zip(experiment.contenders, self.grids.views, strict=False)
+            }
+        return Exports(
+            tables.experiment_origin(experiment),
+            pictures,
+            {"All seeds": partial(tables.experiment_table, experiment)},
+        )
+
+    def stage(self, step: Step, at_once: bool) -> None:
+        self.workspace.lend(step.document)
+        lineup, settings = self.lineup, resolve(step.document.choices)
+        for field, value in (
+            (lineup.seeds, step.seeds),
+            (lineup.first_seed, settings.seed),
+            (lineup.episodes, settings.episodes),
+            (lineup.sweep, NO_SWEEP),
+        ):
+            field.show_value(value)
+        lineup.set_contenders([{**step.document.choices, **each} for each in step.contenders])
+        self.measure.show_choice(step.panel)
+        self.against.show_choice("episodes")
+        if not step.result:
+            return
+        if (
+            (earlier := self._lesson_results.get(step)) is not None
+            and earlier.progress == 1
+            and at_once
+        ):
+            self.experiment, self.grids.time = earlier, len(earlier.checkpoints)
+        else:
+            self.run()
+            assert self.experiment is not None
+            self._lesson_results[step] = self.experiment
+
+    def figures(self, step: Step) -> dict[str, str] | None:
+        experiment = self.experiment
+        if experiment is None or experiment.progress < 1 or step not in self._lesson_results:
+            return None
+        return experiment_figures(experiment) if experiment is self._lesson_results[step] else None
+
+    def shut_down(self) -> bool:
+        self.pause()
+        return self._jobs.close(PATIENCE)

@@ -1,0 +1,1 @@
+"""The picture of a world, shared by all screens."""

@@ -1,0 +1,84 @@
+"""Where the cells are on the screen."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.world import Cell, World
+from gui.theme import look
+
+SMALLEST_DRAWN = 7  # Below this, a cell is only a colour.
+LARGEST_FITTED = 230
+
+
+@dataclass(frozen=True)
+class Geometry:
+    shape: tuple[int, int]
+    size: float  # Of a cell, in logical pixels.
+    left: float
+    top: float
+    width: int  # Of the view.
+    height: int
+    room: int  # The height that is left above the wind's labels.
+    ratio: float  # Device pixels to a logical one.
+
+    @property
+    def pixels(self) -> int:
+        return round(self.size * self.ratio)
+
+    @property
+    def detailed(self) -> bool:
+        return self.size >= SMALLEST_DRAWN
+
+    @property
+    def visible(self) -> tuple[slice, slice]:
+        def span(start: float, room: int, cells: int) -> slice:
+            first = min(max(0, math.floor(-start / self.size)), cells - 1)
+            return slice(first, max(first + 1, min(cells, math.ceil((room - start) / self.size))))
+
+        return span(self.top, self.height, self.shape[0]), span(
+            self.left, self.width, self.shape[1]
+        )
+
+    @property
+    def visible_box(self) -> QRectF:
+        rows, columns = self.visible
+        return self.box((rows.start, columns.start)) | self.box((rows.stop - 1, columns.stop - 1))
+
+    def box(self, cell: Cell) -> QRectF:
+        size = self.size
+        return QRectF(self.left + cell[1] * size, self.top + cell[0] * size, size, size)
+
+    def centre(self, cell: tuple[float, float]) -> QPointF:
+        size = self.size
+        return QPointF(self.left + (cell[1] + 0.5) * size, self.top + (cell[0] + 0.5) * size)
+
+    def cell_at(self, point: QPointF) -> Cell:
+        """It may lie outside the world."""
+        down, across = (point.y() - self.top) / self.size, (point.x() - self.left) / self.size
+        return math.floor(down), math.floor(across)
+
+
+def place(
+    world: World,
+    width: int,
+    height: int,
+    ratio: float = 1.0,
+    zoom: float = 1.0,
+    middle: tuple[float, float] = (0.5, 0.5),
+) -> Geometry:
+    """Fit a world into a view. When zoomed, `middle` is the share of it that lies at the centre."""
+    rows, columns = world.shape
+    room = max(height - (look.px(22) if world.wind else 0), 1)
+    size = zoom * min(max(width, 1) / columns, room / rows, look.px(LARGEST_FITTED))
+    if size >= SMALLEST_DRAWN:  # Whole pixels keep the edges sharp, and let cells share sprites.
+        size = math.floor(size * ratio) / ratio
+
+    def start(view: int, cells: int, share: float) -> float:
+        spare = view - cells * size
+        edge = spare / 2 if spare >= 0 else min(0, max(spare, view / 2 - share * cells * size))
+        return round(edge * ratio) / ratio
+
+    left, top = start(width, columns, middle[1]), start(room, rows, middle[0])
+    return Geometry(world.shape, size, left, top, width, height, room, ratio)

@@ -1,0 +1,154 @@
+"""The key to a scene: its colour scale, and every mark that it uses."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QLinearGradient,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from engine.measures import NEARLY_TIED, RARELY_VISITED, WRONG
+from engine.world import COMPASS
+from gui.grid import sprites
+from gui.grid.scene import Scale, Scene
+from gui.style import application
+from gui.theme import SMALL, colour, look
+from gui.widgets import Policy
+
+Entry = tuple[str, Callable[[QPainter, float], None]]
+TILE_NAMES = {"target": "Lands here"}
+VERDICT_NAMES = {WRONG: "Wrong", NEARLY_TIED: "Nearly tied", RARELY_VISITED: "Rarely visited"}
+LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+LINE, SWATCH, RAMP = 20, 15, 96
+
+
+def _arrow(ink: QColor) -> Callable[[QPainter, float], None]:
+    return lambda painter, size: sprites.draw_arrows(
+        painter, QPointF(size, size) / 2, size * 0.45, [COMPASS[2]], ink, True
+    )
+
+
+def _swatch(ink: QColor) -> Callable[[QPainter, float], None]:
+    def draw(painter: QPainter, size: float) -> None:
+        painter.setPen(sprites.NO_PEN)
+        painter.setBrush(ink)
+        painter.drawRoundedRect(QRectF(0.5, 0.5, size - 1, size - 1), 2, 2)
+
+    return draw
+
+
+def _entries(scene: Scene) -> Iterator[Entry]:
+    theme, world = look.theme, scene.world
+    if scene.scale is not None:
+        yield "Untried", _swatch(QColor(theme.floor))
+    faces = [sprites.face_of(world, letter) for letter in world.letters]
+    for kind, face in {face.kind: face for face in faces if face.kind != "floor"}.items():
+        yield (
+            TILE_NAMES.get(kind, kind.capitalize()),
+            partial(sprites.draw_tile, face=face, parts=()),
+        )
+    if world.wind:
+        yield "Wind", _swatch(QColor(theme.tint))
+    if scene.route:
+        yield "Greedy route", _swatch(colour(theme.agent, 0.3))
+    if scene.verdicts is not None:
+        yield "Exact arrow", _arrow(colour(theme.agent))
+        for verdict, name in VERDICT_NAMES.items():
+            yield name, partial(sprites.draw_verdict, verdict=verdict, share=0.9)
+    elif scene.faint is not None and scene.chances is None:
+        yield "Few returns", _arrow(colour(theme.ink, 0.4))
+
+
+def paint_legend(painter: QPainter | None, scene: Scene, width: float) -> int:
+    """Flows from the origin. Returns the height, which is all it does without a painter."""
+    font, line, swatch = look.font(SMALL), look.px(LINE), look.px(SWATCH)
+    measure = QFontMetricsF(font).horizontalAdvance
+    x, y = 0.0, 0
+
+    def write(text: str, at: float, room: float, align: Qt.AlignmentFlag = LEFT) -> None:
+        if painter is not None:
+            painter.setFont(font)
+            painter.setPen(QColor(look.theme.muted))
+            painter.drawText(QRectF(at, y, room, line), align, text)
+
+    if (scale := scene.scale) is not None:
+        title, number, ramp = measure(scale.title) + 4, measure("−0.000") + 6, look.px(RAMP)
+        write(scale.title, 0, title)
+        write(scale.label(scale.low), title, number, sprites.CENTRED)
+        write(scale.label(scale.high), title + number + ramp, number, sprites.CENTRED)
+        if painter is not None:
+            _paint_ramp(painter, scale, QRectF(title + number, line * 0.27, ramp, line * 0.46))
+        x = title + 2 * number + ramp + look.px(8)
+    for name, draw in _entries(scene):
+        needed = swatch + look.px(5) + measure(name)
+        if x and x + needed > width:
+            x, y = 0, y + line
+        if painter is not None:
+            painter.save()
+            painter.translate(round(x), y + (line - swatch) // 2)
+            draw(painter, swatch)
+            painter.restore()
+        write(name, x + swatch + look.px(5), needed)
+        x += needed + look.px(12)
+    return y + line
+
+
+def _paint_ramp(painter: QPainter, scale: Scale, box: QRectF) -> None:
+    stops = look.theme.ramps[scale.ramp]
+    gradient = QLinearGradient(box.topLeft(), box.topRight())
+    for at, stop in zip(np.linspace(0, 1, len(stops)).tolist(), stops, strict=True):
+        gradient.setColorAt(at, QColor(stop))
+    painter.setPen(sprites.pen(look.theme.edge, 1))
+    painter.setBrush(gradient)
+    painter.drawRoundedRect(box, 3, 3)
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._scene: Scene | None = None
+        self._shown: object = None
+        self.setAccessibleName("Legend")
+        self.setSizePolicy(Policy.Ignored, Policy.Fixed)
+        look.changed.connect(self._fit)
+
+    def explain(self, scene: Scene) -> None:
+        self._scene = scene
+        extras = (
+            scene.verdicts is None,
+            scene.faint is None,
+            scene.chances is None,
+            not scene.route,
+        )
+        if (shown := (scene.scale, id(scene.world), extras)) != self._shown:
+            self._shown = shown
+            self._fit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, look.px(LINE))
+
+    def _fit(self) -> None:
+        if self._scene is not None:
+            # A change of height moves the grid, which must not happen under a moving brush.
+            if not application().mouseButtons() or self.height() < look.px(LINE):
+                self.setFixedHeight(paint_legend(None, self._scene, self.width()))
+            else:
+                self._shown = None
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._scene is not None:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_legend(painter, self._scene, self.width())

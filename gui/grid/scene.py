@@ -1,0 +1,171 @@
+"""What a grid shows, as arrays over its cells. No drawing happens here."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import words
+from engine.arrays import Flags, Floats, Ints
+from engine.exact.solver import Solution
+from engine.frame import Frame
+from engine.measures import FEW_RETURNS, RIGHT, judge_arrows
+from engine.methods.policy import as_sets
+from engine.model import Model
+from engine.setup import Setup
+from engine.world import Cell, World, code_points
+
+VIEWS = {
+    "values": ("Values", "Each cell's value V, under the greedy arrows."),
+    "q": ("Q", "The value Q of each action, in the part of the cell that it points to."),
+    "visits": ("Visits", "How many returns each action has had. The policy's own get far more."),
+    "error": ("Error", "How far each Q is from the exact value that the method aims at."),
+    "chances": ("Chances", "How likely the agent is to take each action, as arrow lengths."),
+}
+LONGEST_ROUTE = 3000
+
+
+@dataclass(frozen=True)
+class Scale:
+    title: str
+    ramp: str
+    low: float
+    high: float
+    logarithmic: bool = False
+
+    def shares(self, values: Floats) -> Floats:
+        """From 0 at the low end to 1 at the high end."""
+        clipped = values.clip(self.low, self.high)
+        low, high = self.low, self.high
+        if self.logarithmic:
+            clipped, low, high = np.log(clipped), math.log(low), math.log(high)
+        shares: Floats = (clipped - low) / (high - low)
+        return shares
+
+    def label(self, value: float) -> str:
+        return f"{value:.0f}" if self.logarithmic and value < 1000 else words.short(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    world: World
+    scale: Scale | None = None
+    shade: Floats | None = None  # [row, column] or [row, column, action]; NaN for nothing.
+    arrows: Ints | None = None  # [row, column]: sets of actions.
+    faint: Flags | None = None  # Arrows with few returns behind them.
+    verdicts: Ints | None = None  # From judge_arrows …
+    better: Ints | None = None  # … and the exact arrows where they differ.
+    chances: Floats | None = None  # [row, column, action], drawn in place of the arrows.
+    route: tuple[tuple[Cell, Cell], ...] = ()
+
+
+def _laid_out(model: Model, world: World, by_state: NDArray[Any], fill: float) -> NDArray[Any]:
+    """On the world as it is drawn now, which may be an edit ahead of the learner."""
+    grid = model.on_grid(by_state, fill)
+    if world is not model.world:
+        grid[~world.standing] = fill
+    return grid
+
+
+def fits(frame: Frame, world: World) -> bool:
+    own = frame.model.world
+    return own.shape == world.shape and own.actions == world.actions
+
+
+def _span(values: Floats, low_share: float = 0.0) -> tuple[float, float]:
+    some = values[:: 1 + len(values) // 5000].ravel()
+    some = np.sort(some[np.isfinite(some)])
+    if not len(some):
+        return 0.0, 1.0
+    low, high = float(some[int(low_share * len(some))]), float(some[-1])
+    return (low, high) if high - low > 1e-9 * abs(high) else (high - (abs(high) or 1.0), high)
+
+
+def value_scale(frame: Frame, aim: Solution | None, by_action: bool, title: str) -> Scale:
+    """Taken from the exact answer where that is known, so that colours keep their meaning."""
+    if aim is not None and np.isfinite(aim.values[:: 1 + len(aim.values) // 100]).any():
+        low, high = _span(aim.values)
+        if by_action:  # Leave the colours to the sensible actions, not to the falls.
+            low = min(low, _span(aim.q, 0.15)[0])
+    else:
+        low, high = _span((frame.q if by_action else frame.values)[frame.tried], 0.05)
+    return Scale(title, "value", low, high)
+
+
+def learned_scene(
+    frame: Frame,
+    world: World,
+    view: str,
+    aim: Solution | None,
+    exact: bool = False,
+    own_values: bool = False,
+) -> Scene:
+    """`exact` judges the arrows and, unless `own_values`, shows the aim's values instead."""
+    model, by_action = frame.model, view == "q"
+
+    def grid(by_state: NDArray[Any], fill: float = 0) -> NDArray[Any]:
+        return _laid_out(model, world, by_state, fill)
+
+    if view == "visits":
+        shade = np.where(frame.visits > 0, frame.visits, np.nan)
+        most = 10 ** np.ceil(np.log10(max(frame.visits.max(), 10)))
+        scale = Scale("Returns", "visits", 1, most, logarithmic=True)
+    elif view == "error" and aim is not None:
+        shade = np.where(frame.visits > 0, abs(frame.q - aim.q), np.nan)
+        low, high = _span(aim.values)
+        scale = Scale("Error in Q", "error", 0, float(f"{max(abs(low), abs(high)) / 4:.1g}"))
+    elif exact and aim is not None and not own_values:
+        shade = aim.q if by_action else aim.values
+        scale = value_scale(frame, aim, by_action, "Exact Q" if by_action else "Exact value")
+    else:
+        known, values = (frame.visits > 0, frame.q) if by_action else (frame.tried, frame.values)
+        shade = np.where(known, values, np.nan)
+        scale = value_scale(frame, aim, by_action, "Q" if by_action else "Value")
+
+    few = (frame.returns_by_state < FEW_RETURNS) & (not frame.setup.evaluates)
+    scene = Scene(world, scale, grid(shade, np.nan), grid(frame.arrows), grid(few))
+    if view == "chances":
+        return replace(scene, chances=grid(frame.behaviour()))
+    if exact and aim is not None and not frame.setup.evaluates:
+        verdicts = judge_arrows(frame, aim)
+        better = as_sets(aim.greedy) * ((verdicts != RIGHT) | ~frame.tried)
+        return replace(scene, verdicts=grid(verdicts), better=grid(better))
+    return scene
+
+
+def exact_scene(frame: Frame, world: World, view: str, aim: Solution) -> Scene:
+    model, by_action = frame.model, view == "q"
+    scale = value_scale(frame, aim, by_action, "Q" if by_action else "Value")
+    arrows = frame.greedy_sets if frame.setup.evaluates else as_sets(aim.greedy)
+    shade = _laid_out(model, world, aim.q if by_action else aim.values, np.nan)
+    return Scene(world, scale, shade, _laid_out(model, world, arrows, 0))
+
+
+def target_scene(setup: Setup) -> Scene:
+    return Scene(setup.model.world, arrows=setup.model.on_grid(as_sets(setup.target), 0))
+
+
+def drawn_arrows(world: World) -> Ints:
+    """The policy that the user is drawing."""
+    if not world.policy:
+        return np.zeros(world.shape, np.uint16)
+    chosen = code_points(world.policy)[..., None] == [ord(each.arrow) for each in world.actions]
+    return as_sets(chosen) * world.standing
+
+
+def greedy_route(model: Model, arrows: Ints) -> tuple[tuple[Cell, Cell], ...]:
+    """The moves that the arrows intend from the start, with no slips, taking the first of ties."""
+    moves: list[tuple[Cell, Cell]] = []
+    seen = set()
+    waiting = model.starts[:LONGEST_ROUTE].tolist()
+    while waiting and len(moves) < LONGEST_ROUTE:
+        state = waiting.pop()
+        if state >= model.states or state in seen or not (tied := int(arrows[state])):
+            continue
+        seen.add(state)
+        action = (tied & -tied).bit_length() - 1
+        moves.append((model.cell(state), model.rest_cell(state, action)))
+        waiting.append(int(model.dynamics.next_node[state, action]))
+    return tuple(moves)

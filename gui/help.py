@@ -1,0 +1,123 @@
+"""The manual, the list of keys, and About."""
+
+import html
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt, QUrl, qVersion
+from PySide6.QtGui import QAction, QKeySequence, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from engine import APP_NAME, __version__
+from engine.folders import ASSETS, ROOT, user_folder
+from gui.theme import look
+from gui.widgets import PADDING, card, row
+
+# A checkout and a bundle have docs/ beside the code. A wheel keeps it out of site-packages' top.
+MANUAL = ASSETS / "manual" if (ASSETS / "manual").is_dir() else ROOT / "docs"
+PAGES = {
+    "using": "Using the app",
+    "teaching": "Guide for teachers",
+    "methods": "The methods",
+    "worlds": "World files and maps",
+    "commands": "Text commands",
+    "installing": "Installing",
+    "benchmarks": "Benchmarks",
+}
+KEYS, ABOUT = "Keys", "About"
+GRID_KEYS = (
+    ("Arrows", "Move over the grid, or drive"),
+    ("Enter", "Draw or inspect there, or press the focused button"),
+    ("Shift+arrows", "Drag the brush"),
+    ("Delete", "Erase"),
+    ("Tab", "The next control"),
+)
+
+
+class Help(QDialog):
+    def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"{APP_NAME} manual")
+        self._actions = list(actions)
+        self._titles = [*PAGES.values(), KEYS, ABOUT]
+        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents.setAccessibleName("Contents")
+        self.page.setAccessibleName("Page")
+        self.contents.addItems(self._titles)
+        self.contents.setFixedWidth(look.px(180))
+        self.contents.currentTextChanged.connect(self._show)
+        self.page.setOpenLinks(False)
+        self.page.setSearchPaths([str(MANUAL)])
+        self.page.anchorClicked.connect(self._follow)
+        self.setLayout(row(card(self.contents), (card(self.page), 1), margin=PADDING))
+        self.resize(min(look.px(1000), parent.width() - 40), parent.height() - 60)
+
+    def open_at(self, title: str) -> None:
+        self.contents.setCurrentRow(self._titles.index(title))
+        self.show()
+        self.raise_()
+
+    def _follow(self, link: QUrl) -> None:
+        if title := PAGES.get(link.fileName().removesuffix(".md")):
+            self.open_at(title)
+
+    def _show(self, title: str) -> None:
+        if title == KEYS:
+            self.page.setHtml(self._keys())
+        elif title == ABOUT:
+            self.page.setHtml(_about())
+        else:
+            name = next(name for name, each in PAGES.items() if each == title)
+            self.page.setMarkdown((MANUAL / f"{name}.md").read_text(encoding="utf-8"))
+            _space_out(self.page.document())
+
+    def _keys(self) -> str:
+        native = QKeySequence.SequenceFormat.NativeText
+        keys = [
+            (a.shortcut().toString(native), a.text().replace("&", ""))
+            for a in self._actions
+            if not a.shortcut().isEmpty()
+        ]
+        cells = [
+            f"<td><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td>"
+            for key, what in (*keys, *GRID_KEYS)
+        ]
+        half = (len(cells) + 1) // 2
+        rows = "".join(
+            f"<tr>{left}{right}</tr>"
+            for left, right in zip(cells[:half], [*cells[half:], ""], strict=False)
+        )
+        return f"<h2>Keys</h2><table cellpadding=2 width=100%>{rows}</table>"
+
+
+def _space_out(document: QTextDocument) -> None:
+    """Qt sets Markdown's tables and headings with no room to breathe."""
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            layout = frame.format()
+            layout.setCellPadding(look.px(4))
+            layout.setBorderCollapse(True)
+            layout.setBorderBrush(Qt.GlobalColor.gray)
+            frame.setFormat(layout)
+    block = document.begin().next()
+    while block.isValid():
+        if (spacing := block.blockFormat()).headingLevel():
+            spacing.setTopMargin(look.px(16))
+            spacing.setBottomMargin(look.px(6))
+            QTextCursor(block).setBlockFormat(spacing)
+        block = block.next()
+
+
+def _about() -> str:
+    libraries = ", ".join(
+        f"{name} {version(name)}" for name in ("NumPy", "SciPy", "numba", "pyqtgraph")
+    )
+    folders = "".join(
+        f"<br>{kind}: {html.escape(str(user_folder(kind)))}"
+        for kind in ("config", "cache", "state", "log")
+    )
+    return (
+        f"<h2>{APP_NAME} {__version__}</h2><p>Monte Carlo control, always beside the exact answer.</p>"
+        f"<p>Free under the MIT licence. Built with Qt {qVersion()} and PySide6 (LGPL 3), "
+        f"{libraries}, and the Inter typeface (SIL Open Font License).</p><p>Its folders:{folders}</p>"
+    )

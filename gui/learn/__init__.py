@@ -1,0 +1,1 @@
+"""The Learn screen: one run, watched closely."""

@@ -1,0 +1,206 @@
+"""The middle of the Learn screen: brushes, the grid, what it shows, and its legend."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame
+
+from engine import narration
+from engine.arrays import Flags
+from engine.exact.solver import Solution
+from engine.frame import Frame
+from engine.world import START, Cell
+from gui.grid import scene as scenes
+from gui.grid.geometry import Geometry
+from gui.grid.legend import Legend
+from gui.grid.scene import VIEWS, Scene
+from gui.grid.view import GridView
+from gui.learn import trail
+from gui.learn.editor import GridEditor, outline
+from gui.learn.player import Player
+from gui.learn.toolbox import Toolbox
+from gui.theme import look
+from gui.widgets import PADDING, STRETCH, Button, Line, Segments, Toolbar, box, column, row
+
+MOST_OUTLINED = 1500
+READABLE_PACE = 12  # Steps a second.
+
+
+class Board(QFrame):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._player, self._workspace = player, player.workspace
+        self._built: tuple[object, object] | None = None
+        self.marked: tuple[Cell | None, list[tuple[Cell, float]], Flags | None] = None, [], None
+        self.editor = GridEditor(self._workspace)
+        self.editor.overlays += [self._paint_marks, self._paint_agent]
+        self.twin = GridView(self._workspace.world, "Exact answer")
+        self.editor.moved.connect(self._keep_in_step)
+        self.twin.moved.connect(self._keep_in_step)
+        self.toolbox, self.legend, self.sum = Toolbox(self.editor), Legend(), Line("large")
+        self.views = Segments(VIEWS)
+        self.exact = Button(
+            "Exact",
+            "Show the true values, and mark the arrows that differ. (X)",
+            None,
+            "exact",
+            checkable=True,
+        )
+        self.beside = Button(
+            "Beside",
+            "The learned grid beside the exact one. (B)",
+            None,
+            "beside",
+            checkable=True,
+        )
+        self.route = Button(
+            "Route", "Trace the greedy route from the start. (T)", None, "route", checkable=True
+        )
+        self.arrows = Button(
+            "Arrows", "Show the greedy arrows. (M)", None, "arrows", checkable=True
+        )
+        self.arrows.setChecked(True)
+        self.switches = {
+            "arrows": self.arrows,
+            "route": self.route,
+            "exact": self.exact,
+            "beside": self.beside,
+        }
+        switches = list(self.switches.values())
+        self._captions = [Line("heading"), Line("heading")]
+        self._twin_box = box(column(self._captions[1], (self.twin, 1), gap=2))
+        self._grids = row(
+            (column(self._captions[0], (self.editor, 1), gap=2), 1),
+            (self._twin_box, 1),
+            gap=PADDING,
+        )
+        for caption, text in zip(self._captions, ("Learned", "Exact"), strict=True):
+            caption.say(text)
+        for hidden in (self._captions[0], self._twin_box, self.sum):
+            hidden.hide()
+        viewbar = Toolbar(
+            row(self.views, STRETCH, *switches, gap=2),
+            [self.arrows, self.beside, self.route, self.exact],
+        )
+        self.setLayout(
+            column(
+                self.toolbox,
+                (self._grids, 1),
+                self.sum,
+                viewbar,
+                self.legend,
+                gap=8,
+                margin=PADDING - 2,
+            )
+        )
+
+    def aim_for(self, frame: Frame | None) -> Solution | None:
+        """The exact answer that belongs to a frame, if it is known and may be shown."""
+        player = self._player
+        if frame is None or self._workspace.hide_answers:
+            return None
+        if player.rewound is not None:
+            return player.rewound.aim if player.rewound.frame is frame else None
+        known = player.assessment
+        return known.aim if known is not None and known.frame.model is frame.model else None
+
+    def refresh(self, learning_too: bool) -> None:
+        """Edits and switches show at once. What was merely learned waits for `learning_too`."""
+        player, hidden = self._player, self._workspace.hide_answers
+        for answer in (self.exact, self.beside, self.views.buttons["error"]):
+            answer.setEnabled(not hidden)
+        if hidden and self.views.choice == "error":
+            self.views.show_choice("values")
+        frame = player.frame
+        aim = self.aim_for(frame)
+        switches = tuple(each.isChecked() for each in self.switches.values())
+        asked = (
+            id(self._workspace.world),
+            self.views.choice,
+            switches,
+            hidden,
+            self.editor.brush,
+            self._workspace.run_id,
+        )
+        if (
+            self._built is None
+            or asked != self._built[0]
+            or (learning_too and (frame, aim) != self._built[1])
+        ):
+            self._built = asked, (frame, aim)
+            self._rebuild(frame, aim)
+        replay = player.replay
+        summed = replay is not None and replay.episode.kind == "given"
+        self.sum.setVisible(summed)
+        if replay is not None and summed:
+            self.sum.say(
+                narration.summed_return(replay.episode)
+                if replay.walked == len(replay.episode)
+                else "G = …"
+            )
+
+    def _rebuild(self, frame: Frame | None, aim: Solution | None) -> None:
+        world, view = self._workspace.world, self.views.choice
+        if self._player.rewound is not None and frame is not None:
+            world = frame.model.world
+        scene = twin = Scene(world)
+        beside = self.beside.isChecked() and not self._workspace.hide_answers
+        if frame is not None and scenes.fits(frame, world):
+            scene = scenes.learned_scene(frame, world, view, aim, self.exact.isChecked(), beside)
+            if self.route.isChecked() and world.same_rules(frame.model.world):
+                scene = replace(scene, route=scenes.greedy_route(frame.model, frame.arrows))
+            if beside and aim is not None:
+                twin = scenes.exact_scene(frame, world, view, aim)
+        if not self.arrows.isChecked():
+            scene, twin = (
+                replace(each, arrows=None, faint=None, verdicts=None) for each in (scene, twin)
+            )
+        if self.editor.brush == "arrows":
+            scene = Scene(world, scene.scale, scene.shade, scenes.drawn_arrows(world))
+        self.editor.show_scene(scene)
+        self.legend.explain(scene)
+        self._captions[0].setVisible(beside)
+        self._twin_box.setVisible(beside)
+        if beside:
+            wide = world.shape[1] / world.shape[0] > self.width() / max(self.height() - 130, 1)
+            self._grids.setDirection(
+                self._grids.Direction.TopToBottom if wide else self._grids.Direction.LeftToRight
+            )
+            self.twin.show_scene(twin)
+
+    def _keep_in_step(self) -> None:
+        leader, follower = (
+            (self.twin, self.editor) if self.sender() is self.twin else (self.editor, self.twin)
+        )
+        follower.zoom, follower.middle = leader.zoom, leader.middle
+        follower.update()
+
+    def _paint_marks(self, painter: QPainter, cells: Geometry) -> None:
+        (selected, outcomes, states), frame, theme = self.marked, self._player.frame, look.theme
+        if states is not None and frame is not None and len(states) == frame.model.states:
+            involved = np.flatnonzero(states)
+            for state in involved[:: 1 + len(involved) // MOST_OUTLINED]:
+                outline(painter, cells, frame.model.cell(state), theme.warning)
+        if selected is not None and selected in self.editor.scene.world:
+            outline(painter, cells, selected, theme.accent)
+            for cell, chance in outcomes if cells.size >= 50 else ():
+                spot = cells.centre((cell[0] - 0.33, cell[1] + 0.2))
+                trail.paint_tag(
+                    painter, cells, spot, f"{chance:.0%}", theme.accent, theme.on_accent, 0.11
+                )
+
+    def _paint_agent(self, painter: QPainter, cells: Geometry) -> None:
+        player, world = self._player, self.editor.scene.world
+        if (replay := player.replay or player.showcase) is not None:
+            if replay.episode.before.model.world.same_rules(world):
+                readable = (
+                    not player.running
+                    or player.position is None
+                    or 0 < player.pace.steps < READABLE_PACE
+                )
+                trail.paint_replay(painter, cells, replay, readable)
+        elif not player.episodes and player.rewound is None and START in world.letters:
+            start = divmod("".join(world.rows).index(START), world.shape[1])
+            trail.paint_agent(painter, cells.centre(start), cells.size)

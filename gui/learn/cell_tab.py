@@ -1,0 +1,190 @@
+"""One cell taken apart: its actions, where they lead, and the returns behind one of them."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine import words
+from engine.exact.solver import Solution
+from engine.frame import Frame
+from engine.measures import Z_95
+from engine.world import PLAIN, Cell, cell_name
+from gui.learn.player import Player
+from gui.plots.chart import Chart
+from gui.plots.figure import Bars, Curve, Figure, Level, count_range, finite, range_around, rounded
+from gui.tables import Table
+from gui.theme import look
+from gui.widgets import STRETCH, Button, Text, box, column
+
+BINS = 24
+COLUMNS = {
+    "Action": "A dot marks the greedy actions.",
+    "Q": "The learner's estimate.",
+    "Exact": "What the method aims at.",
+    "Returns": "How many returns the estimate has taken in.",
+    "Chance": "How likely the agent is to choose it here.",
+}
+
+
+class CellTab(QWidget):
+    tile_wanted = Signal(tuple)
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player = player
+        self.cell: Cell | None = None
+        self.action: int | None = None  # Until one is picked, the greedy one.
+        self.outcomes: list[tuple[Cell, float]] = []
+        self.title, self.about = Text(role="heading", wrap=True), Text(role="muted", wrap=True)
+        self.table = Table("Actions of the cell")
+        self.table.picked.connect(self._pick)
+        self.histogram, self.course = Chart("Recent returns"), Chart("Estimate over time")
+        for chart in (self.histogram, self.course):
+            chart.setMinimumHeight(125)
+        self.run_button = Button(
+            "Run one episode from here",
+            "Start here with the selected action, and learn from the episode like any other.",
+            self._run_from_here,
+            "run",
+            "plain",
+        )
+        self._edit = Button(
+            "Change this tile",
+            "Its reward and how it acts.",
+            lambda: self.tile_wanted.emit(self.cell),
+            role="plain",
+        )
+        self._details = box(column((self.histogram, 1), (self.course, 1), self.run_button, gap=4))
+        self.setLayout(
+            column(
+                self.title,
+                self.table,
+                self.about,
+                self._edit,
+                (self._details, 1000),
+                STRETCH,
+                gap=4,
+            )
+        )
+
+    def select(self, cell: Cell | None, action: int | None = None) -> None:
+        self.cell, self.action = cell, action
+        self._player.session.watch(cell)
+
+    def _pick(self, action: int) -> None:
+        self.action = action
+
+    def _run_from_here(self) -> None:
+        if self.cell is not None:
+            self.action = self.table.currentIndex().row()
+            self._player.one_episode((self.cell, max(self.action, 0)))
+
+    def refresh(self, frame: Frame | None, aim: Solution | None) -> None:
+        cell, world = self.cell, self._player.workspace.world
+        state = frame.model.state_of(cell) if frame and cell else None
+        self._edit.setVisible(cell is not None and cell in world and world[cell] not in PLAIN)
+        self.table.setVisible(state is not None)
+        self._details.setVisible(state is not None)
+        self.outcomes = []
+        if frame is None or cell is None or state is None:
+            self.title.setText(f"Cell {cell_name(cell)}" if cell else "No cell is selected")
+            self.about.setText(
+                "The agent never stands here."
+                if cell
+                else "Click a cell with Inspect to see inside it."
+            )
+            return
+        exact = f", exactly {words.number(aim.values[state])}" if aim else ""
+        self.title.setText(
+            f"Cell {cell_name(cell)}: V = {words.number(frame.values[state])}{exact}"
+        )
+        if self.action is None or self.action >= frame.model.actions:
+            action = int(frame.behaviour(np.array([state])).argmax())
+        else:
+            action = self.action
+        self._fill_table(frame, aim, state, action)
+        self._describe(frame, state, action)
+        levels = [Level(aim.q[state, action], "exact", look.theme.good)] if aim else []
+        self.histogram.draw(self._histogram(frame, state, action, levels))
+        self.course.draw(self._course(frame, cell, action, levels))
+
+    def _fill_table(self, frame: Frame, aim: Solution | None, state: int, picked: int) -> None:
+        chances, arrows = frame.behaviour(np.array([state]))[0], int(frame.arrows[state])
+
+        def cells(action: int) -> list[str]:
+            move = frame.model.world.actions[action]
+            name = f"{move.arrow} {move.name}" if frame.model.actions < 8 else move.arrow
+            return [
+                name + " •" * (arrows >> action & 1),
+                words.number(frame.q[state, action]),
+                words.number(aim.q[state, action]) if aim else "?",
+                words.compact(frame.visits[state, action]),
+                f"{chances[action]:.2f}",
+            ]
+
+        self.table.fill(COLUMNS, frame.model.actions, cells)
+        self.table.fit_rows()
+        self.table.point_at(picked)
+
+    def _describe(self, frame: Frame, state: int, action: int) -> None:
+        model = frame.model
+        outcomes = model.outcomes(state, action)
+        self.outcomes = [(each.rest, each.chance) for each in outcomes]
+        leads = "; ".join(
+            f"{cell_name(each.rest)}{each.then} for {words.signed(each.reward)}"
+            + f" ({each.chance:.0%})" * (len(outcomes) > 1)
+            for each in outcomes
+        )
+        text = f"{model.world.actions[action].name.capitalize()} leads to {leads}."
+        if frame.standard_error is not None and math.isfinite(
+            error := frame.standard_error[state, action]
+        ):
+            text += f" With 95% confidence, Q is {words.number(frame.q[state, action])} ± {words.number(Z_95 * error, 2)}."
+        self.about.setText(text)
+
+    def _histogram(self, frame: Frame, state: int, action: int, levels: list[Level]) -> Figure:
+        snapshot, settings = self._player.snapshot, frame.settings
+        kind = "targets" if settings.learner.updates_while_walking else "returns"
+        x_label = (
+            "W × G"
+            if settings.weighs_returns and settings.weighting == "ordinary"
+            else kind[:-1].capitalize()
+        )
+        watched = snapshot.returns if snapshot and self._player.rewound is None else None
+        usable = watched is not None and watched[0] == self.cell and action < len(watched[1])
+        returns = finite(watched[1][action]) if watched and usable else finite([])
+        if not len(returns):
+            return Figure(f"Recent {kind}", x_label, "Count", (0, 1), message="None recorded")
+        marks = [(level.y, "exact") for level in levels if math.isfinite(level.y)]
+        every = np.append(returns, [at for at, _ in marks])
+        span = rounded(every.min(), every.max())
+        heights, edges = np.histogram(returns, BINS, span)
+        bars = Bars(edges, heights.astype(float), look.theme.series[0])
+        top = count_range(heights.max(), False)
+        return Figure(
+            f"Last {len(returns)} {kind}", x_label, "Count", span, top, marks=marks, bars=bars
+        )
+
+    def _course(self, frame: Frame, cell: Cell, action: int, levels: list[Level]) -> Figure:
+        snapshot = self._player.snapshot
+        known = {}
+        for point in snapshot.history.points if snapshot else ():
+            q = point.q_at(cell)
+            if q is not None and len(q) == frame.model.actions and point.episodes <= frame.episodes:
+                known[point.episodes] = q[action]
+        x, y = np.array(list(known), float), np.array(list(known.values()))
+        y_range = range_around([level.y for level in levels], y, y[-1:])
+        curves = [Curve(x, y, look.theme.series[0])]
+        x_range = count_range(frame.episodes, True)
+        return Figure(
+            "Estimate over time",
+            "Episodes",
+            "Q",
+            x_range,
+            y_range,
+            True,
+            curves=curves,
+            levels=levels,
+        )

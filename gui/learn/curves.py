@@ -1,0 +1,172 @@
+"""The figures of a run: start value, error in Q and return, with earlier runs faded behind."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.history import Point
+from engine.measures import Measure
+from engine.settings import Settings, differences
+from engine.world import World
+from gui.plots.figure import Band, Curve, Figure, Level, count_range, decades, range_around
+from gui.theme import look
+
+PLOTS = {"value": "Value of the start", "error": "Error in Q", "return": "Return per episode"}
+
+
+@dataclass(frozen=True, eq=False)
+class Past:
+    """The numbers of a run, without its frames."""
+
+    world: World
+    settings: Settings
+    episodes: Floats
+    returns: Floats
+    measures: Sequence[Measure | None]
+    marks: Sequence[tuple[float, str]]
+
+    @classmethod
+    def of(cls, world: World, settings: Settings, points: Sequence[Point]) -> "Past":
+        return cls(
+            world,
+            settings,
+            np.array([point.episodes for point in points], float),
+            np.array([point.mean_return for point in points]),
+            [point.measure for point in points],
+            [(point.episodes, point.mark) for point in points if point.mark],
+        )
+
+    def series(self, name: str) -> Floats:
+        if name == "return":
+            return self.returns
+        return np.array(
+            [getattr(measure, name) if measure else math.nan for measure in self.measures]
+        )
+
+
+def ghost_labels(ghosts: Sequence[Past], now: Past) -> list[str]:
+    """Each earlier run, by how it differed from this one."""
+    labels = []
+    for ghost in ghosts:
+        parts = [differences([ghost.settings, now.settings])[0]]
+        if ghost.world.gamma != now.world.gamma:
+            parts.append(f"γ {ghost.world.gamma:g}")
+        if not replace(ghost.world, gamma=now.world.gamma).same_rules(now.world):
+            parts.append("before the edit")
+        labels.append(", ".join(filter(None, parts)) or "same settings")
+    return labels
+
+
+@dataclass(frozen=True)
+class RunFigures:
+    now: Past
+    ghosts: Sequence[Past]
+    measure: Measure | None  # The newest, whose exact values become the labelled lines.
+    hide_answers: bool
+    x_log: bool
+    cursor: float | None
+
+    def figure(self, name: str) -> Figure:
+        return {"value": self._value, "error": self._error, "return": self._return}[name]()
+
+    def _base(self, plot: str, y_label: str, series: str, label: str = "") -> Figure:
+        colours = look.theme.series
+        faded = zip(self.ghosts, ghost_labels(self.ghosts, self.now), strict=True)
+        curves = [
+            Curve(ghost.episodes, ghost.series(series), colours[n], name, 1.5, 0.55, dash=n)
+            for n, (ghost, name) in enumerate(faded, 1)
+        ]
+        label = label or ("this run" if curves else "")
+        curves.append(Curve(self.now.episodes, self.now.series(series), colours[0], label))
+        newest = max(curve.x.max(initial=0) for curve in curves)
+        return Figure(
+            PLOTS[plot],
+            "Episodes",
+            y_label,
+            count_range(newest, self.x_log),
+            x_log=self.x_log,
+            curves=curves,
+            marks=self.now.marks,
+            cursor=self.cursor,
+        )
+
+    def _fitted(self, figure: Figure, anchors: Sequence[float]) -> Figure:
+        own = [curve.y[curve.x > 0] for curve in figure.curves]
+        recent = np.concatenate([y[~np.isnan(y)][-1:] for y in own])
+        return replace(figure, y_range=range_around(anchors, np.concatenate(own), recent))
+
+    def _exact(self, figure: Figure, series: str, label: str, ink: str) -> Figure:
+        """A labelled line, and its earlier course if it has moved."""
+        assert self.measure is not None
+        course, level = self.now.series(series), getattr(self.measure, series)
+        known = course[~np.isnan(course)]
+        if len(known) and not np.allclose(known, known[-1], rtol=1e-9, atol=0):
+            figure = replace(
+                figure, curves=[Curve(self.now.episodes, course, ink, width=1), *figure.curves]
+            )
+        return replace(figure, levels=[*figure.levels, Level(level, label, ink)])
+
+    def _value(self) -> Figure:
+        theme, measure, aim = look.theme, self.measure, self.now.settings.learner.aim
+        if aim == "target" or self.hide_answers:
+            figure = self._estimate()
+        else:
+            figure = self._base("value", "Exact value", "start_value")
+        if measure is None or self.hide_answers:
+            return self._fitted(figure, ())
+        if aim == "target":
+            return self._fitted(self._exact(figure, "best", "exact", theme.good), [measure.best])
+        figure = self._exact(figure, "optimal", "optimal", theme.good)
+        if aim == "soft" and not math.isnan(measure.best):
+            figure = self._exact(figure, "best", "best ε-soft", theme.jump)
+        if math.isinf(measure.start_value) and self.now.episodes[-1:].any():
+            figure = replace(
+                figure, message=f"{'+' if measure.start_value > 0 else '−'}∞: it may never end"
+            )
+        return self._fitted(figure, [measure.optimal, measure.best])
+
+    def _estimate(self) -> Figure:
+        now, ink = self.now, look.theme.series[0]
+        figure = self._base("value", "Estimate", "estimate", "estimate")
+        estimate, margin, bound = (now.series(name) for name in ("estimate", "margin", "hoeffding"))
+        if np.isfinite(margin).any():
+            figure = replace(
+                figure,
+                bands=[
+                    Band(now.episodes, estimate - margin, estimate + margin, ink, "95% interval")
+                ],
+            )
+        if np.isfinite(bound).any() and not self.hide_answers:
+            limits = [
+                Curve(
+                    now.episodes,
+                    now.series("best") + side * bound,
+                    look.theme.muted,
+                    label,
+                    1.4,
+                    dash=2,
+                )
+                for side, label in ((1, "Hoeffding bound"), (-1, ""))
+            ]
+            figure = replace(figure, curves=[*figure.curves, *limits])
+        return figure
+
+    def _error(self) -> Figure:
+        if self.hide_answers:
+            return Figure(
+                PLOTS["error"],
+                "Episodes",
+                "RMS, by visits",
+                x_log=True,
+                message="Answers are hidden",
+            )
+        figure = self._base("error", "RMS, by visits", "error")
+        return replace(
+            figure, y_log=True, y_range=decades(np.concatenate([c.y for c in figure.curves]))
+        )
+
+    def _return(self) -> Figure:
+        return self._fitted(self._base("return", "Mean return", "return"), ())

@@ -1,0 +1,256 @@
+"""Puts the Learn screen together, and shares each frame's time among its parts."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from engine.files import tables
+from engine.lessons import Step, run_figures
+from engine.settings import SETTINGS
+from engine.world import Cell
+from gui.fields import Form, field_for
+from gui.grid.scene import Scene
+from gui.learn.board import Board
+from gui.learn.cell_tab import CellTab
+from gui.learn.curves import PLOTS
+from gui.learn.episode_tab import EpisodeTab
+from gui.learn.player import Player
+from gui.learn.plots_tab import PlotsTab
+from gui.learn.status import Status
+from gui.learn.transport import Transport
+from gui.learn.world_panel import WorldPanel
+from gui.plots.figure import Figure
+from gui.screen import PATIENCE, Exports, Screen
+from gui.settings_panel import SettingsPanel
+from gui.widgets import STRETCH, Line, Segments, SidePanel, box, column, row
+from gui.workspace import Workspace
+
+TABS = {
+    "plots": ("Plots", "How the run has gone, beside the exact answer."),
+    "cell": ("Cell", "One cell taken apart."),
+    "episode": ("Episode", "One episode taken apart."),
+}
+TAB_WIDTHS = {"plots": 340, "cell": 340, "episode": 470}
+# While it runs, the grid and the side take turns, so that no frame has to redraw both.
+FRAMES_A_ROUND, GRID_TURNS, SIDE_TURNS, STATUS_TURNS = 12, (0, 3, 6, 9), (1, 7), (5, 11)
+
+
+class LearnScreen(Screen):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.player = workspace, Player(workspace)
+        self._run_id, self._turn, self._presenting = workspace.run_id, 0, False
+        self._inspected: object = None
+        self._overlaid: object = None
+        self._plot = "value"
+        self.board = Board(self.player)
+        self.editor = self.board.editor
+        self.transport: Transport = Transport(self.player, self.reset, self.toggle_driving)
+        self.status = Status(self.player, self.editor)
+        self.world_panel, self.settings_panel = WorldPanel(workspace), SettingsPanel()
+        self.left = SidePanel(236, column(self.world_panel, self.settings_panel, STRETCH, gap=10))
+
+        self.plots, self.cell_tab, self.episode_tab = (
+            PlotsTab(self.player),
+            CellTab(self.player),
+            EpisodeTab(self.player),
+        )
+        self.tabs, self._pages = Segments(TABS), QStackedWidget()
+        for page in (self.plots, self.cell_tab, self.episode_tab):
+            self._pages.addWidget(page)
+        self._method, self._epsilon = Line("large"), field_for(SETTINGS["epsilon"])
+        self._epsilon_row = Form({"ε": self._epsilon})
+        self._headline = box(column(self._method, self._epsilon_row, gap=2))
+        self._headline.hide()
+        self.right = SidePanel(
+            TAB_WIDTHS["plots"], column(self._headline, self.tabs, (self._pages, 1))
+        )
+        self.setLayout(column((row(self.left, (self.board, 1), self.right), 1), self.status))
+
+        self.tabs.chosen.connect(self._show_tab)
+        self.settings_panel.chosen.connect(workspace.choose)
+        self._epsilon.edited.connect(lambda epsilon: workspace.choose({"epsilon": epsilon}))
+        self.editor.inspected.connect(self.inspect)
+        self.editor.steered.connect(self.player.drive)
+        self.cell_tab.tile_wanted.connect(self.editor.edit_tile)
+        workspace.loaded.connect(self._world_loaded)
+        workspace.changed.connect(self._follow_workspace)
+        self._follow_workspace()
+
+    @property
+    def running(self) -> bool:
+        return self.player.running
+
+    def run(self) -> None:
+        self.player.run()
+
+    def pause(self) -> None:
+        self.player.pause()
+
+    def reset(self) -> None:
+        self.player.pause()
+        self.workspace.restart()
+
+    def step(self) -> None:
+        self.player.step()
+
+    def toggle_driving(self) -> None:
+        if self.player.driving:
+            self.player.stop_driving()
+        elif self.player.can_drive:
+            self.player.drive(None)
+            self.editor.setFocus()
+
+    def inspect(self, cell: Cell) -> None:
+        self.cell_tab.select(cell)
+        self.tabs.choose("cell")
+
+    def _show_tab(self, name: str) -> None:
+        self._pages.setCurrentIndex(list(TABS).index(name))
+        self.right.set_width(max(TAB_WIDTHS[name], 370 * self._presenting))
+        self._inspected = None
+
+    def _world_loaded(self) -> None:
+        self.player.pause()
+        self.plots.ghosts, self._run_id = [], self.workspace.run_id
+        self.cell_tab.select(None)
+        if self.tabs.choice == "cell":
+            self.tabs.choose("plots")
+
+    def _follow_workspace(self) -> None:
+        workspace, settings = self.workspace, self.workspace.settings
+        if workspace.run_id != self._run_id:
+            self._run_id = workspace.run_id
+            self.plots.keep_as_ghost()
+        self.player.follow_workspace()
+        self.settings_panel.show_settings(settings, len(workspace.world.actions))
+        exploring = f", ε = {settings.epsilon:g}" if settings.uses("epsilon") else ""
+        self._method.say(settings.learner.title + (", softmax" if settings.softmax else exploring))
+        self._epsilon.show_value(settings.epsilon)
+        self._epsilon_row.setVisible(settings.uses("epsilon"))
+
+    def tick(self, seconds: float) -> None:
+        player = self.player
+        player.tick(seconds)
+        self.editor.driving = player.driving
+        self._turn = (self._turn + 1) % FRAMES_A_ROUND
+        racing = player.running and player.replay is None
+        self.board.refresh(not racing or self._turn in GRID_TURNS)
+        if not racing or self._turn in SIDE_TURNS:
+            self._refresh_side()
+        if not racing or self._turn in STATUS_TURNS:
+            self.status.refresh()
+            self.transport.refresh()
+
+        tab = self.tabs.choice
+        lit = {"cell": self.cell_tab.cell, "episode": self.episode_tab.lit}.get(tab)
+        self.board.marked = (
+            lit,
+            self.cell_tab.outcomes if tab == "cell" else [],
+            self.status.outlined,
+        )
+        walker = player.replay or player.showcase
+        overlaid = (
+            walker and (walker.episode, walker.time),
+            *self.board.marked[:2],
+            id(self.status.outlined),
+        )
+        if overlaid != self._overlaid:
+            self._overlaid = overlaid
+            self.editor.update()
+
+    def _refresh_side(self) -> None:
+        player, tab = self.player, self.tabs.choice
+        if tab == "plots":
+            self.plots.refresh()
+        elif tab == "episode":
+            self.episode_tab.refresh()
+        else:
+            frame = player.frame
+            aim = self.board.aim_for(frame)
+            shown = (
+                frame,
+                aim,
+                self.cell_tab.cell,
+                self.cell_tab.action,
+                self.palette().cacheKey(),
+            )
+            if shown != self._inspected:
+                self._inspected = shown
+                self.cell_tab.refresh(frame, aim)
+
+    def set_quiet(self, quiet: bool) -> None:
+        """While a lesson does the talking. Afterwards the screen is as it opens."""
+        self.status.set_quiet(quiet)
+        if not quiet:
+            self._arrange("values", ("arrows",), "value", None)
+
+    def _arrange(self, view: str, shown: tuple[str, ...], panel: str, cell: Cell | None) -> None:
+        self.board.toolbox.take("inspect")
+        self.board.views.show_choice(view)
+        for name, switch in self.board.switches.items():
+            switch.setChecked(name in shown)
+        self._plot = panel if panel in PLOTS else "value"
+        self.cell_tab.select(cell)
+        self.tabs.choose(panel if panel in TABS else "plots")
+        self.present(self._presenting)
+
+    def present(self, presenting: bool) -> None:
+        self._presenting = presenting
+        for part in (self.left, self.board.toolbox):
+            part.setVisible(not presenting)
+        self._headline.setVisible(presenting)
+        self.plots.show_only(self._plot if presenting else None)
+        self._show_tab(self.tabs.choice)
+
+    def exports(self) -> Exports:
+        player, name = self.player, self.workspace.world.name
+        self.board.refresh(True)
+        pictures: dict[str, Scene | Figure] = {"Grid": self.editor.scene}
+        if (frame := player.frame) is None or player.snapshot is None:
+            return Exports([name], pictures, {})
+        if self.board.twin.isVisible():
+            pictures["Exact grid"] = self.board.twin.scene
+        pictures |= {title: self.plots.figures().figure(plot) for plot, title in PLOTS.items()}
+        if self.tabs.choice == "cell":
+            pictures |= {
+                chart.name: chart.figure
+                for chart in (self.cell_tab.histogram, self.cell_tab.course)
+            }
+        points = [
+            point for point in player.snapshot.history.points if point.episodes <= frame.episodes
+        ]
+        makers = {
+            what.capitalize(): partial(tables.pair_table, frame, what, name)
+            for what in ("q", "visits", "policy")
+        }
+        curves = partial(tables.curves_table, points, frame, name, not self.workspace.hide_answers)
+        return Exports(tables.run_origin(frame, name), pictures, {**makers, "Curves": curves})
+
+    def stage(self, step: Step, at_once: bool) -> None:
+        ghosts = []
+        if step.keep_curves:
+            self.plots.keep_as_ghost()
+            ghosts = self.plots.ghosts
+        self.workspace.lend(step.document)
+        self.plots.ghosts = [] if at_once else ghosts
+        self._arrange(step.view, step.show, step.panel, step.cell)
+        if step.result:
+            self.player.position = None
+            self.player.run()
+            self.player.scripted = 0 if at_once else step.seconds
+
+    def figures(self, step: Step) -> dict[str, str] | None:
+        player, known = self.player, self.player.assessment
+        if known is None or player.running or player.rewound or known.frame.changes:
+            return None
+        as_set = (
+            replace(self.workspace.document, hide_answers=step.document.hide_answers)
+            == step.document
+        )
+        finished = known.frame.episodes == self.workspace.settings.episodes == player.episodes
+        return run_figures(known, step) if as_set and finished else None
+
+    def shut_down(self) -> bool:
+        return self.player.session.close(PATIENCE)

@@ -1,0 +1,181 @@
+"""The bottom of the Learn screen: where the run stands, one line of advice, and the timeline."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtWidgets import QFrame
+
+from engine import editing, words
+from engine.analyst import Assessment
+from engine.arrays import Flags
+from engine.diagnosis import Finding, Fix
+from engine.files.reading import FIRST_PRESET, preset
+from engine.frame import Frame
+from engine.history import Point
+from engine.measures import Measure
+from gui.fields import Slider
+from gui.learn.brushes import BRUSHES
+from gui.learn.editor import GridEditor
+from gui.learn.player import Player
+from gui.widgets import PADDING, Button, Line, Text, column, row
+from gui.workspace import Origin
+
+RETURNS_BEFORE_JUDGING = 50  # Episodes for each pair. Until then, being wrong is only being young.
+WORLD_FAULTS = ("no-exit", "unbounded")
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    text: str = ""
+    action: tuple[str, Callable[[], object]] | None = None
+    states: Flags | None = None
+
+
+def standing(frame: Frame, measure: Measure | None) -> str:
+    text = f"Episode {frame.episodes:,}"
+    if frame.settings.decay:
+        text += f" · {'temperature' if frame.settings.softmax else 'ε'} {frame.exploration:.2g}"
+    if measure is not None and frame.setup.evaluates:
+        margin = "" if math.isnan(measure.margin) else f" ± {words.number(measure.margin, 2)}"
+        text += f" · estimate {words.number(measure.estimate)}{margin} (exact {words.number(measure.best)})"
+    elif measure is not None:
+        soft = frame.settings.learner.aim == "soft" and not math.isnan(measure.best)
+        best = f"best ε-soft {words.number(measure.best)}, " * soft
+        endless = ", since it may never end" * math.isinf(measure.start_value)
+        text += f" · start value {words.number(measure.start_value)}{endless} ({best}optimal {words.number(measure.optimal)})"
+    return text + (f" · {note.removesuffix('.')}" if (note := frame.cut_off_note()) else "")
+
+
+class Status(QFrame):
+    def __init__(self, player: Player, editor: GridEditor) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._player, self._editor = player, editor
+        self._kept: list[Point] = []
+        self.advice = Advice()
+        self._quiet = False
+        self.figures, self.line = Line("heading"), Line()
+        self.timeline = Slider(
+            "Rewind", "Look back through the run. Run goes on from the newest.", 0
+        )
+        self.timeline.setFixedWidth(190)
+        self.timeline.valueChanged.connect(self._rewind)
+        self.show_cells = Button(
+            "Show cells", "Outline the cells involved.", role="link", checkable=True
+        )
+        self.fix = Button("Fix", "Do as this line suggests.", self._act, role="link")
+        for button in (self.show_cells, self.fix):
+            button.hide()
+        self.line.setMinimumHeight(self.fix.sizeHint().height())
+        top = row((self.figures, 1), Text("Rewind", "muted"), self.timeline)
+        layout = column(top, row((self.line, 1), self.show_cells, self.fix, gap=2), gap=0)
+        layout.setContentsMargins(PADDING, 6, PADDING, 4)
+        self.setLayout(layout)
+
+    @property
+    def outlined(self) -> Flags | None:
+        return self.advice.states if self.show_cells.isChecked() else None
+
+    def set_quiet(self, quiet: bool) -> None:
+        self._quiet = quiet
+
+    def refresh(self) -> None:
+        player = self._player
+        frame, known = player.frame, player.rewound or player.assessment
+        measure = known.measure if known and not player.workspace.hide_answers else None
+        self.figures.say(standing(frame, measure) if frame else "Episode 0")
+        self.advice = advice = self._advise()
+        self.line.say(advice.text)
+        self.line.setVisible(bool(advice.text) or not self._quiet)
+        self.show_cells.setVisible(advice.states is not None)
+        self.fix.setVisible(advice.action is not None)
+        if advice.action is not None:
+            self.fix.relabel(advice.action[0], "")
+        if player.rewound is None and not self.timeline.isSliderDown():
+            points = player.snapshot.history.points if player.snapshot else ()
+            self._kept = [p for p in points if p.frame is not None and p.episodes < player.episodes]
+            self.timeline.show_value(len(self._kept), most=len(self._kept))
+            self.timeline.setEnabled(bool(self._kept))
+
+    def _rewind(self, place: int) -> None:
+        self._player.rewind(self._kept[place] if place < len(self._kept) else None)
+
+    def _act(self) -> None:
+        if self.advice.action is not None:
+            self.advice.action[1]()
+
+    def _advise(self) -> Advice:
+        player, editor, workspace = self._player, self._editor, self._player.workspace
+        if editor.jump_source is not None:
+            return Advice("Now click where the jump lands: any cell that the agent can stand on.")
+        if hint := editing.hint(workspace.world):
+            return Advice(hint)
+        if player.session.compiling or player.snapshot is None:
+            return Advice(
+                "Getting ready. The first use of a method compiles it, which takes a few seconds, once. You can draw meanwhile."
+            )
+        if player.rewound is not None:
+            return Advice("This is a look back.", ("Back to now", lambda: player.rewind(None)))
+        if player.driving:
+            digits = " (or the digits, as on a number pad)" * (len(workspace.world.actions) > 4)
+            return Advice(
+                f"You drive: use the arrow keys{digits}. The episode is learned from when it ends.",
+                ("Stop driving", player.stop_driving),
+            )
+        if self._quiet:
+            return Advice()
+        if (
+            not workspace.hide_answers
+            and player.assessment
+            and (advice := self._verdict(player.assessment))
+        ):
+            return advice
+        if editor.brush != "inspect":
+            return Advice(BRUSHES[editor.brush].tip)
+        if not player.episodes and not player.running:
+            return Advice(
+                "Press Space, and watch the agent learn. "
+                + words.one_line(workspace.world.about[:300])
+            )
+        if player.episodes >= workspace.settings.episodes:
+            return Advice("It has reached its stopping episode. Run goes on for as long again.")
+        return Advice()
+
+    def _verdict(self, assessment: Assessment) -> Advice | None:
+        player, frame = self._player, assessment.frame
+        if player.snapshot is None or frame.model is not player.snapshot.frame.model:
+            return None
+        if player.snapshot.solved_at == player.episodes and not player.running:
+            return self._solved()
+        enough = min(RETURNS_BEFORE_JUDGING * frame.q.size, frame.settings.episodes)
+        for finding in assessment.findings:
+            if finding.kind in WORLD_FAULTS or frame.episodes >= max(enough, 1):
+                return self._from(finding)
+        return self._from(assessment.remark) if assessment.remark else None
+
+    def _solved(self) -> Advice:
+        workspace = self._player.workspace
+        right = "the best for this ε" if workspace.settings.learner.aim == "soft" else "optimal"
+        text = f"Every arrow is {right}, after {words.count(self._player.episodes, 'episode')}. "
+        if workspace.origin.preset != FIRST_PRESET:
+            return Advice(
+                text + "Now block the route with a wall and run on, or try another method."
+            )
+        cliff = preset("cliff")
+        return Advice(
+            text + "Now block the route with a wall and run on, or see what exploring costs.",
+            ("Try the cliff", lambda: workspace.load(cliff, Origin(cliff, preset="cliff"))),
+        )
+
+    def _from(self, finding: Finding) -> Advice:
+        fix = finding.fix
+        action = (fix.label, lambda: self._apply(fix)) if fix else None
+        return Advice(finding.text, action, finding.states)
+
+    def _apply(self, fix: Fix) -> None:
+        workspace = self._player.workspace
+        if fix.gamma is not None:
+            workspace.edit(replace(workspace.world, gamma=fix.gamma), "changing γ")
+        workspace.choose(fix.choices)
+        self._player.run()

@@ -1,0 +1,175 @@
+"""Paints the agent, its trail, what happens to it, and the return that flows back."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from engine import words
+from engine.frame import Episode
+from engine.methods.tables import UPDATED
+from gui.grid import sprites
+from gui.grid.geometry import Geometry
+from gui.learn.replay import Replay
+from gui.theme import colour, look, sized_font
+
+TRAIL_STEPS = 48
+BUMP_REACH = 0.3
+
+
+class Move:
+    """One step as a path: the move or bump, then the wind, then perhaps a jump."""
+
+    def __init__(self, episode: Episode, t: int, cells: Geometry) -> None:
+        model = episode.before.model
+        state, action, heading, self.reward = episode.steps[t].item()
+        self.intended, went = model.world.actions[action], model.world.actions[heading]
+        source, rest = model.cell(state), model.rest_cell(state, heading)
+        leaves = model.world.tile(model.world[source]).on == "leave"
+        self.slipped, self.bumped = heading != action and not leaves, model.blocked[state, heading]
+        start, way = cells.centre(source), QPointF(went.right, went.down) * cells.size
+        self.points = [start]
+        if not leaves:
+            self.points += [start + way * BUMP_REACH, start] if self.bumped else [start + way]
+        if cells.centre(rest) != self.points[-1]:
+            self.points.append(cells.centre(rest))
+        self.rest, self.jump_to = self.points[-1], None
+        after = episode.state(t + 1)
+        if after != model.states and model.cell(after) != rest:
+            self.jump_to = cells.centre(model.cell(after))
+        self._size = cells.size
+
+    def at(self, share: float) -> QPointF:
+        eased = share * share * (3 - 2 * share)
+        legs = len(self.points) - 1 + (self.jump_to is not None)
+        leg, part = divmod(min(eased, 1 - 1e-9) * legs, 1)
+        if leg < len(self.points) - 1:
+            start, end = self.points[int(leg)], self.points[int(leg) + 1]
+            return start + (end - start) * part
+        if self.jump_to is None:
+            return self.rest
+        hop = QPointF(0, -math.sin(math.pi * part) * self._size * 0.8)
+        return self.rest + (self.jump_to - self.rest) * part + hop
+
+
+def paint_agent(painter: QPainter, centre: QPointF, size: float) -> None:
+    radius = min(max(size * 0.21, 4.5), 30)
+    painter.setPen(sprites.NO_PEN)
+    painter.setBrush(colour("#000000", 0.18))
+    painter.drawEllipse(centre + QPointF(0, radius * 0.16), radius * 1.2, radius * 1.2)
+    painter.setPen(sprites.pen("#ffffff", max(1.5, radius * 0.2)))
+    painter.setBrush(QColor(look.theme.agent))
+    painter.drawEllipse(centre, radius, radius)
+
+
+def paint_tag(
+    painter: QPainter,
+    cells: Geometry,
+    centre: QPointF,
+    text: str,
+    back: str,
+    ink: str,
+    share: float = 0.17,
+) -> None:
+    font = sized_font(min(max(cells.size * share, look.px(12)), look.px(22)), True)
+    box = QRectF(
+        0, 0, QFontMetricsF(font).horizontalAdvance(text) + font.pixelSize(), font.pixelSize() * 1.6
+    )
+    box.moveCenter(centre)
+    box.moveLeft(min(max(box.left(), 1), cells.width - box.width() - 1))
+    box.moveTop(min(max(box.top(), 1), cells.height - box.height() - 1))
+    painter.setPen(sprites.pen(look.theme.card, 1.5))
+    painter.setBrush(QColor(back))
+    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    painter.setFont(font)
+    painter.setPen(QColor(ink))
+    painter.drawText(box, sprites.CENTRED, text)
+
+
+def paint_replay(painter: QPainter, cells: Geometry, replay: Replay, labelled: bool) -> None:
+    """`labelled` names each event, which helps only at a pace that one can read."""
+    episode, flowed = replay.episode, replay.time - replay.walked
+    if not replay.time:
+        paint_agent(painter, cells.centre(episode.before.model.cell(episode.state(0))), cells.size)
+        return
+    head = replay.walked - flowed  # The trail is taken up as the return passes over it.
+    t = min(math.floor(head), len(episode) - 1) if flowed else math.ceil(head) - 1
+    moves = [Move(episode, each, cells) for each in range(max(t - TRAIL_STEPS, 0), t + 1)]
+    share = head - t
+    _paint_trail(painter, cells, moves, share)
+    if flowed:
+        paint_agent(painter, Move(episode, len(episode) - 1, cells).at(1), cells.size * 0.7)
+        _paint_return(painter, cells, replay, moves[-1].at(share))
+        return
+    paint_agent(painter, moves[-1].at(share), cells.size)
+    if labelled:
+        _paint_events(painter, cells, replay, moves, share)
+
+
+def _paint_trail(painter: QPainter, cells: Geometry, moves: list[Move], share: float) -> None:
+    width = min(max(cells.size * 0.06, 1.5), 8)
+    for age, move in enumerate(reversed(moves)):
+        ink = colour(look.theme.agent, 0.55 * (1 - age / (TRAIL_STEPS + 8)))
+        painter.setPen(sprites.pen(ink, width))
+        if age == 0:
+            painter.drawPolyline([move.at(share * n / 6) for n in range(7)])
+            continue
+        painter.drawPolyline(move.points)
+        if move.jump_to is not None and age < 6:
+            painter.setPen(sprites.pen(ink, width / 2, Qt.PenStyle.DotLine))
+            painter.drawLine(move.rest, move.jump_to)
+
+
+def _paint_events(
+    painter: QPainter, cells: Geometry, replay: Replay, moves: list[Move], share: float
+) -> None:
+    theme, size, move = look.theme, cells.size, moves[-1]
+    if move.slipped:  # Where it meant to go.
+        way = sprites.direction(move.intended) * size
+        painter.setPen(sprites.pen(theme.agent, max(1.5, size * 0.03)))
+        painter.setBrush(sprites.NO_BRUSH)
+        sprites.draw_arrow(
+            painter, move.points[0] + way * 0.25, move.points[0] + way * 0.6, size * 0.1
+        )
+    if move.bumped and share > 0.25:
+        hit = move.points[0] + (move.points[1] - move.points[0]) * (0.5 / BUMP_REACH)
+        painter.setPen(sprites.pen(theme.agent, max(1.5, size * 0.03)))
+        painter.setBrush(sprites.NO_BRUSH)
+        painter.drawEllipse(hit, size * 0.14 * share, size * 0.14 * share)
+    cut_off = replay.walked == len(replay.episode) and replay.episode.cut_off
+    events = {
+        "slip": move.slipped,
+        "bump": move.bumped,
+        "jump": move.jump_to is not None,
+        "cut off": cut_off,
+    }
+    if text := ", ".join(name for name, happened in events.items() if happened):
+        paint_tag(
+            painter,
+            cells,
+            move.at(share) + QPointF(0, max(size * 0.42, 18)),
+            text,
+            theme.text,
+            theme.card,
+        )
+    # A reward floats up during the second half of its step and the first half of the next.
+    paid, age = (move, share - 0.5) if share >= 0.5 or len(moves) < 2 else (moves[-2], share + 0.5)
+    if paid.reward and age >= 0:
+        usual = paid.reward == replay.episode.before.model.world.step_reward
+        back, ink = (theme.goal, theme.on_goal) if paid.reward > 0 else (theme.pit, theme.on_pit)
+        back, ink = (theme.well, theme.text) if usual else (back, ink)
+        above = QPointF(0, -max(size * 0.36, 16) - age * size * 0.15)
+        paint_tag(painter, cells, paid.rest + above, words.signed(paid.reward), back, ink)
+
+
+def _paint_return(painter: QPainter, cells: Geometry, replay: Replay, at: QPointF) -> None:
+    episode, theme, t = replay.episode, look.theme, replay.current_step
+    note = episode.notes[t]
+    if replay.updates and note["verdict"] == UPDATED:
+        box = cells.box(episode.before.model.cell(episode.state(t)))
+        painter.setPen(sprites.pen(theme.accent, max(2, cells.size * 0.04)))
+        painter.setBrush(sprites.NO_BRUSH)
+        radius = sprites.inset(cells.size)[1]
+        painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), radius, radius)
+    text = "W = 0" if note["W"] == 0 else f"G = {words.number(note['G'])}"
+    paint_tag(painter, cells, at, text, theme.accent, theme.on_accent)

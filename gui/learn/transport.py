@@ -1,0 +1,71 @@
+"""Step, Episode, Reset, Drive and the speed slider."""
+
+from collections.abc import Callable
+
+from gui.fields import Slider
+from gui.learn import speed
+from gui.learn.player import Player
+from gui.theme import look
+from gui.widgets import STRETCH, Button, Text, Toolbar, explain, row
+
+DRIVE = "Move the agent with the arrow keys. It learns from your episode like any other. (D)"
+NO_DRIVE = "Not with this method: your choices have no known chances, so they cannot be weighted."
+
+
+class Transport(Toolbar):
+    def __init__(
+        self, player: Player, reset: Callable[[], None], drive: Callable[[], None]
+    ) -> None:
+        buttons = [
+            Button("Step", "One move of the agent, or one update. (N)", player.step, "step"),
+            Button("Episode", "One whole episode. (E)", player.one_episode, "episode"),
+            Button("Reset", "Forget what was learned. The drawing stays. (R)", reset, "reset"),
+            Button("Drive", DRIVE, drive, "drive", checkable=True),
+        ]
+        auto = Button(
+            "Auto",
+            "Walk the first episodes, then speed up. (A)",
+            self.toggle_auto,
+            role="plain",
+            checkable=True,
+        )
+        slider = Slider("Speed", "From a step a second to flat out. ([ and ])", speed.FLAT_OUT)
+        label = Text(role="muted")
+        super().__init__(
+            row(*buttons, STRETCH, Text("Speed", "field"), 4, auto, 4, slider, 4, label, gap=2),
+            buttons,
+        )
+        self._player, self._drive, self.auto, self.slider, self._label = (
+            player,
+            buttons[-1],
+            auto,
+            slider,
+            label,
+        )
+        self._shown: object = None
+        slider.setFixedWidth(110)
+        slider.valueChanged.connect(lambda position: self._set(position))
+
+    def _set(self, position: int | None) -> None:
+        self._player.position, self._player.scripted = position, None
+
+    def toggle_auto(self) -> None:
+        self._set(self.slider.value() if self._player.position is None else None)
+
+    def nudge(self, by: int) -> None:
+        self._set(min(max(self.slider.value() + by, 0), speed.FLAT_OUT))
+
+    def refresh(self) -> None:
+        player, label = self._player, self._player.pace.label()
+        self.auto.setChecked(player.position is None)
+        self._drive.setChecked(player.driving)
+        if (shown := (label, player.position, player.can_drive, look.zoom)) == self._shown:
+            return
+        self._shown = shown
+        self._label.setFixedWidth(look.px(108))
+        self._label.setText(label)
+        self.slider.show_value(
+            speed.position_of(player.pace) if player.position is None else player.position
+        )
+        self._drive.setEnabled(player.can_drive)
+        explain(self._drive, "Drive", DRIVE if player.can_drive else NO_DRIVE)

@@ -1,0 +1,1 @@
+"""Lessons, given above the real screens."""

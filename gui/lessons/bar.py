@@ -1,0 +1,104 @@
+"""A lesson's few sentences, with Back and Next, above the real screen."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame
+
+from engine.lessons import Lesson, Step, lessons
+from gui.screen import Screen
+from gui.theme import look
+from gui.widgets import PADDING, STRETCH, Button, Text, column, row
+from gui.workspace import Workspace
+
+LINES_KEPT = 2
+
+
+class LessonBar(QFrame):
+    active_changed = Signal(bool)
+
+    def __init__(self, workspace: Workspace, show_screen: Callable[[str], Screen]) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self._workspace, self._show_screen = workspace, show_screen
+        self.lesson: Lesson | None = None
+        self.place = 0
+        self.concluded = False
+        self._screen: Screen | None = None
+        self.title, self.text = Text(role="muted"), Text(role="lesson", wrap=True)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.back = Button("Back", "The previous step. (Page Up)", self.go_back, "left")
+        self.next = Button("Next", "The next step. (Page Down)", self.go_on, role="primary")
+        again = Button("", "Set this step up again", lambda: self._stage(self.place), "reset")
+        leave = Button("", "Leave the lesson, and go back to your own world", self.leave, "close")
+        controls = column(row(again, self.back, self.next, leave, gap=4), STRETCH)
+        layout = row((column(self.title, self.text, gap=1), 1), controls, gap=PADDING)
+        layout.setContentsMargins(PADDING + 2, 7, 8, 7)
+        self.setLayout(layout)
+        self.hide()
+
+    @property
+    def step(self) -> Step:
+        assert self.lesson is not None
+        return self.lesson.steps[self.place]
+
+    def begin(self, lesson: Lesson, place: int = 0, at_once: bool = False) -> None:
+        self.lesson = lesson
+        self.show()
+        self.active_changed.emit(True)
+        self._stage(place, at_once)
+
+    def leave(self) -> None:
+        if self.lesson is not None:
+            self.lesson = None
+            self.hide()
+            self._workspace.take_back()
+            self.active_changed.emit(False)
+
+    def _neighbour(self, way: int) -> Lesson | None:
+        """The lecture's path and the further lessons each follow on among themselves."""
+        assert self.lesson is not None
+        path = [each for each in lessons() if each.in_lecture == self.lesson.in_lecture]
+        place = path.index(self.lesson) + way
+        return path[place] if 0 <= place < len(path) else None
+
+    def go_on(self) -> None:
+        if self.lesson is None:
+            self.begin(lessons()[0])
+        elif self.place + 1 < len(self.lesson.steps):
+            self._stage(self.place + 1)
+        elif following := self._neighbour(1):
+            self.begin(following)
+        else:
+            self.leave()
+
+    def go_back(self) -> None:
+        if self.lesson is not None and self.place:
+            self._stage(self.place - 1, at_once=True)
+        elif self.lesson is not None and (earlier := self._neighbour(-1)):
+            self.begin(earlier, len(earlier.steps) - 1, at_once=True)
+
+    def _stage(self, place: int, at_once: bool = False) -> None:
+        assert self.lesson is not None
+        lesson, self.place, self.concluded = self.lesson, place, False
+        last = place + 1 == len(lesson.steps)
+        self.title.setText(
+            f"Lesson {lesson.number}: {lesson.title} · step {place + 1} of {len(lesson.steps)}"
+        )
+        self.text.setText(self.step.text)
+        self.back.setEnabled(bool(place or self._neighbour(-1)))
+        self.next.relabel(
+            "Next" if not last else "Next lesson" if self._neighbour(1) else "Finish", ""
+        )
+        self._screen = self._show_screen(self.step.screen)
+        self._screen.stage(self.step, at_once)
+
+    def tick(self) -> None:
+        """The result is told only while the screen shows the very run that it speaks of."""
+        if self.lesson is None or self._screen is None:
+            return
+        self.text.setMinimumHeight(LINES_KEPT * look.px(19))
+        figures = self._screen.figures(self.step) if self.step.result else None
+        if (figures is not None) != self.concluded:
+            self.concluded = figures is not None
+            self.text.setText(self.step.result.format_map(figures) if figures else self.step.text)

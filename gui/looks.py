@@ -1,0 +1,55 @@
+"""Chooses the theme and the zoom: the user's, or else the system's."""
+
+from PySide6.QtCore import QObject, Qt
+
+from gui.preferences import Preferences
+from gui.style import application, dress
+from gui.theme import THEMES
+
+ZOOMS = ("0.85", "1", "1.15", "1.3", "1.5", "1.75", "2", "2.5")
+PRESENTING_WIDTH = 1090  # Presenting enlarges everything until the screen is about this wide.
+
+
+class Looks(QObject):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self._enlarged = 1.0
+        application().styleHints().colorSchemeChanged.connect(self.apply)
+        self.apply()
+
+    def is_theme(self, name: str) -> bool:
+        chosen = self._preferences.get("theme")
+        return name == (chosen if chosen in THEMES else "")
+
+    def take_theme(self, name: str) -> None:
+        self._preferences.put("theme", name)
+        self.apply()
+
+    def zoom_by(self, notches: int) -> None:
+        """0 goes back to the usual size."""
+        place = min(max(ZOOMS.index(self._zoom) + notches, 0), len(ZOOMS) - 1)
+        self._preferences.put("zoom", ZOOMS[place] if notches else "1")
+        self.apply()
+
+    def present_on(self, screen_width: int | None) -> None:
+        self._enlarged = max(1.0, round((screen_width or 0) / PRESENTING_WIDTH, 2))
+        self.apply()
+
+    @property
+    def _zoom(self) -> str:
+        stored = self._preferences.get("zoom")
+        return stored if stored in ZOOMS else "1"
+
+    def apply(self) -> None:
+        hints = application().styleHints()
+        system = "dark" if hints.colorScheme() == Qt.ColorScheme.Dark else "light"
+        if (
+            system == "light"
+            and hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast
+        ):
+            system = "projector"
+        dress(
+            THEMES.get(self._preferences.get("theme"), THEMES[system]),
+            float(self._zoom) * self._enlarged,
+        )

@@ -1,0 +1,1 @@
+"""Charts, shared by all screens."""

@@ -1,0 +1,351 @@
+"""Draws samples in the background, and shows the two estimates made from them."""
+
+import threading
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from engine import APP_NAME, words
+from engine.files import tables
+from engine.lessons import Step, sampling_figures
+from engine.sampling.blackboard import BOARDS, BlackboardSource, with_chance
+from engine.sampling.episodes import WorldSource
+from engine.sampling.sources import EXAMPLE, GRIDWORLD, SOURCES, source_for, usual_runs
+from engine.sampling.trials import ESTIMATES, MOST_SAMPLES, Curves, Trials
+from engine.settings import SETTINGS, resolve
+from gui.fields import Choice, Form, Number, field_for
+from gui.grid.legend import Legend
+from gui.grid.scene import Scene, target_scene
+from gui.grid.view import GridView
+from gui.jobs import Jobs
+from gui.learn.world_panel import WorldChoice
+from gui.plots.chart import Chart
+from gui.plots.figure import Figure
+from gui.sampling import curves as figures
+from gui.sampling.bars import Bars
+from gui.screen import PATIENCE, Exports, Screen
+from gui.theme import look
+from gui.widgets import (
+    STRETCH,
+    Button,
+    Line,
+    Segments,
+    SidePanel,
+    Text,
+    Toolbar,
+    box,
+    card,
+    column,
+    row,
+)
+from gui.workspace import Workspace
+
+USUAL_STOP = 1_000_000
+GROWTH = 2.2  # Run draws this many times the samples so far, each second.
+BARS = {
+    "p": ("p: the target", "The chances that we want the expectation under. Drag a bar.", 2, 1.0),
+    "q": ("q: what is drawn", "The chances that the samples really come from. Drag a bar.", 3, 1.0),
+    "f": ("f: the value", "What each outcome is worth. Drag a bar.", 4, 10.0),
+    "weights": ("W = p / q", "How much each sample counts.", 5, 2.0),
+}
+ABOUT = {
+    EXAMPLE: "Sutton and Barto's Example 5.5 and Figure 5.4. There is one state. Left stays in it with "
+    "chance 0.9, and otherwise ends with +1. Right ends with 0.\n\np is the policy that always goes "
+    "left, q tosses a coin, and f is the return. An episode of k lefts has the weight 2ᵏ, so long "
+    "episodes are rare but huge, and the ordinary estimate has infinite variance.",
+    GRIDWORLD: "An outcome is now a whole episode. p is the policy of these arrows, q is that policy "
+    "softened by ε, and f is the return. W is the product of π / b over the episode's steps.",
+}
+
+
+class SamplingScreen(Screen):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self._jobs = workspace, Jobs()
+        self.name, self.board = "close", BOARDS["close"][1]
+        self.choices: dict[str, Any] = {"method": "evaluate", "epsilon": 0.2}
+        self.trials: Trials | None = None
+        self._thread: threading.Thread | None = None
+        self._world = workspace.world
+        self._staged: tuple[Step, Trials | None] | None = None
+        self._stop, self._owed, self._turn = 0, 0.0, 0  # It runs while the stop lies ahead.
+        self._drawn: dict[Chart, object] = {}
+
+        self.source = Choice(
+            "Samples from", "A blackboard to change, the book's example, or episodes.", SOURCES
+        )
+        self.runs = Number(
+            "Runs", "How many times the whole experiment is repeated.", 1, 10_000, whole=True
+        )
+        self.fields = {name: field_for(SETTINGS[name]) for name in ("target", "epsilon", "seed")}
+        self._of_world = Form(
+            {
+                "World": WorldChoice(workspace),
+                "Policy": self.fields["target"],
+                "ε": self.fields["epsilon"],
+            }
+        )
+        self.tally = Text(wrap=True)
+        runs = Form({"Runs": self.runs, "Seed": self.fields["seed"]})
+        heading = Text("Samples from", "heading")
+        self.left = SidePanel(
+            236,
+            column(
+                heading,
+                self.source,
+                self._of_world,
+                runs,
+                8,
+                Text("The first run", "heading"),
+                self.tally,
+                STRETCH,
+                gap=6,
+            ),
+        )
+
+        self.bars = {
+            name: Bars(*details, fixed=name == "weights") for name, details in BARS.items()
+        }
+        titled = [
+            (column(Text(BARS[name][0], "heading"), (bars, 1), gap=0), 1)
+            for name, bars in self.bars.items()
+        ]
+        self._blackboard = box(row(*titled, gap=16))
+        self.grid, self._legend, self.about = (
+            GridView(workspace.world),
+            Legend(),
+            Text(wrap=True),
+        )
+        self._gridworld = box(column((self.grid, 1), self._legend, gap=2))
+        self.charts = {
+            name: Chart(figures.TITLES.get(name, "Statistics"))
+            for name in (*ESTIMATES, "statistic")
+        }
+        self.statistic = Segments(figures.STATISTICS)
+        self._what = column((self._blackboard, 1), (self._gridworld, 1), self.about)
+        statistics = card(
+            Toolbar(row(self.statistic, STRETCH), []), (self.charts["statistic"], 1), gap=4
+        )
+        top = row((card((self._what, 1)), 8), (statistics, 5))
+        bottom = row(*((card(self.charts[kind]), 1) for kind in ESTIMATES))
+        self.setLayout(row(self.left, (column((top, 1), (bottom, 1)), 1)))
+
+        self.count = Line("heading")
+        buttons = [
+            Button("One sample", "Draw one more sample in each run. (N)", self.step, "step"),
+            Button("A thousand", "Draw 1,000 more.", partial(self.draw, 1000), "episode"),
+            Button("A million", "Draw 1,000,000 more.", partial(self.draw, 10**6), "episode"),
+            Button("Reset", "Throw the samples away. (R)", self.reset, "reset"),
+        ]
+        self.transport = Toolbar(
+            row(*buttons, 12, (self.count, 1), gap=2), [buttons[0], buttons[-1]]
+        )
+
+        self.source.edited.connect(self.take_source)
+        self.runs.edited.connect(self._start_again)
+        for name, field in self.fields.items():
+            field.edited.connect(partial(self._choose, name))
+        for name in ("p", "q", "f"):
+            self.bars[name].dragged.connect(partial(self._drag, name))
+        workspace.changed.connect(self._follow_workspace)
+        self.take_source(self.name)
+
+    @property
+    def running(self) -> bool:
+        return self.trials is not None and self.trials.samples < self._stop
+
+    @property
+    def curves(self) -> Curves | None:
+        return self.trials.curves if self.trials else None
+
+    def take_source(self, name: str) -> None:
+        self.name = name
+        self.board = BOARDS[name][1] if name in BOARDS else self.board
+        self.source.show_value(name)
+        self.runs.show_value(usual_runs(name))
+        self.reset()
+
+    def _choose(self, name: str, value: object) -> None:
+        self.choices[name] = value
+        self._start_again()
+
+    def _drag(self, name: str, outcome: int, value: float) -> None:
+        old = getattr(self.board, name)
+        new = (
+            (*old[:outcome], value, *old[outcome + 1 :])
+            if name == "f"
+            else with_chance(old, outcome, value)
+        )
+        self.board = replace(self.board, **{name: new})
+        self._start_again()
+
+    def _start_again(self) -> None:
+        """On the blackboard the curves follow the bars: as many samples are drawn afresh."""
+        samples = self.trials.wanted if self.trials and self.name in BOARDS else 0
+        self.reset()
+        self.draw(samples)
+
+    def _follow_workspace(self) -> None:
+        world, self._world = self._world, self.workspace.world
+        if world is not self._world and self.name == GRIDWORLD:
+            self.reset()
+
+    def reset(self) -> None:
+        if self.trials is not None:
+            self.trials.cancelled = True
+        settings, world = resolve(self.choices), self.workspace.world
+        self._stop, self._thread, self.trials = 0, None, None
+        if self.name != GRIDWORLD or not world.problem():
+            self.trials = Trials(
+                source_for(self.name, self.board, world, settings, int(self.runs.value))
+            )
+        for name, field in self.fields.items():
+            field.show_value(getattr(settings, name))
+        self._blackboard.setVisible(self.name in BOARDS)
+        for part in (self._gridworld, self._of_world):
+            part.setVisible(self.name == GRIDWORLD)
+        self.grid.show_scene(Scene(world))
+        for name, bars in self.bars.items():
+            bars.values, bars.flagged, bars.lit = (
+                getattr(self.board, name),
+                self.board.uncovered.tolist(),
+                None,
+            )
+            bars.update()
+        self.bars["weights"].top = max(2.0, self.board.weights.max())
+
+    def draw(self, more: int) -> None:
+        if self.trials is not None:
+            self._stop = self.trials.wanted = min(self.trials.wanted + more, MOST_SAMPLES)
+
+    def step(self) -> None:
+        self.pause()
+        self.draw(1)
+
+    def run(self, stop: int = USUAL_STOP) -> None:
+        if (trials := self.trials) is not None:
+            self._owed = trials.samples
+            self._stop = stop if trials.samples < stop else min(10 * trials.samples, MOST_SAMPLES)
+
+    def pause(self) -> None:
+        self._stop = 0
+        if self.trials is not None:
+            self.trials.wanted = self.trials.samples
+
+    def tick(self, seconds: float) -> None:
+        if (trials := self.trials) is not None:
+            if self.running and trials.wanted < self._stop:
+                self._owed = min(
+                    self._owed + (4 + GROWTH * self._owed) * seconds, 2 * trials.samples + 10
+                )
+                trials.wanted = max(trials.wanted, min(int(self._owed), self._stop))
+            busy = self._thread is not None and self._thread.is_alive()
+            if not busy and (trials.samples < trials.wanted or self._thread is None):
+                self._thread = self._jobs.start(trials.draw)
+        self._turn += 1
+        name, chart = list(self.charts.items())[self._turn % len(self.charts)]
+        state = (
+            self.name,
+            self.curves,
+            self.statistic.choice,
+            self.workspace.hide_answers,
+            look.theme,
+        )
+        if self._drawn.get(chart) != state:
+            self._drawn[chart] = state
+            chart.draw(self.figure(name))
+            self._describe()
+
+    def figure(self, name: str) -> Figure:
+        curves, hidden = self.curves, self.workspace.hide_answers
+        x_label = "Samples, N" if self.name in BOARDS else "Episodes, N"
+        if curves is None:
+            message = self.workspace.world.problem() if self.trials is None else ""
+            return replace(self.charts[name].figure, curves=(), levels=(), message=message or "")
+        if name == "statistic":
+            return figures.statistic_figure(curves, self.statistic.choice, x_label, hidden)
+        limit = (
+            self.board.limits()[name]
+            if self.name in BOARDS and self.board.uncovered.any()
+            else None
+        )
+        return figures.estimate_figure(curves, name, x_label, limit, hidden)
+
+    def _describe(self) -> None:
+        trials, curves, hidden = self.trials, self.curves, self.workspace.hide_answers
+        drawn = int(curves.samples.max(initial=0)) if curves else 0
+        self.count.say(f"N = {drawn:,}")
+        about = ABOUT.get(
+            self.name,
+            "Samples come from q. Weighting each by p / q estimates the mean of f under p.",
+        )
+        lines = [] if hidden or curves is None else [f"Exact: {words.number(curves.exact, 4)}"]
+        if curves is not None and drawn:
+            lines += [
+                f"{kind.capitalize()}: {words.number(curves.estimates(kind)[-1, 0], 4)}"
+                for kind in ESTIMATES
+            ]
+        if trials is not None and isinstance(source := trials.source, BlackboardSource):
+            about = ("" if hidden else figures.coverage_note(self.board)) or about
+            for bars in self.bars.values():
+                bars.lit = source.newest
+                bars.update()
+            if (outcome := source.newest) is not None:
+                W, f = (words.number(each[outcome]) for each in (self.board.weights, self.board.f))
+                lines.append(f"\nIt drew {'ABCDEFGH'[outcome]}: W = {W}, f = {f}.")
+        elif (
+            trials
+            and curves
+            and isinstance(trials.source, WorldSource)
+            and self.grid.scene.arrows is None
+        ):
+            self.grid.show_scene(target_scene(trials.source.setup))
+            self._legend.explain(self.grid.scene)
+        self.about.setText(about)
+        self.tally.setText("\n".join(lines) if drawn or lines else "Nothing is drawn yet.")
+
+    def present(self, presenting: bool) -> None:
+        self.left.setVisible(not presenting)
+
+    def exports(self) -> Exports:
+        if (curves := self.curves) is None or not len(curves.samples):
+            return Exports([], {}, {})
+        settings = resolve(self.choices)
+        what = SOURCES[self.name]
+        if self.name in BOARDS:
+            what = ", ".join(
+                f"{n} = {' '.join(f'{v:.3g}' for v in getattr(self.board, n))}" for n in "pqf"
+            )
+        elif self.name == GRIDWORLD:
+            world = self.workspace.world
+            what = f"world: {words.one_line(world.name)}, gamma={world.gamma:g}, target={settings.target}, epsilon={settings.epsilon:g}"
+        origin = [
+            f"{APP_NAME}, importance sampling: {what}",
+            f"{self.runs.value} runs of {curves.samples[-1]:,.0f} samples, seed={settings.seed}",
+        ]
+        pictures: dict[str, Scene | Figure] = {
+            name.capitalize(): self.figure(name) for name in self.charts
+        }
+        return Exports(
+            origin, pictures, {"Statistics": partial(tables.sampling_table, curves, origin)}
+        )
+
+    def stage(self, step: Step, at_once: bool) -> None:
+        self.workspace.lend(step.document)
+        self.choices = {"method": "evaluate", "epsilon": 0.2, **step.document.choices}
+        self.statistic.show_choice(step.panel)
+        self.take_source(step.source)
+        self._staged = step, self.trials
+        if step.result:
+            (self.draw if at_once else self.run)(step.samples)
+
+    def figures(self, step: Step) -> dict[str, str] | None:
+        curves = self.curves
+        if self._staged != (step, self.trials) or curves is None:
+            return None
+        return sampling_figures(curves) if curves.samples.max(initial=0) == step.samples else None
+
+    def shut_down(self) -> bool:
+        if self.trials is not None:
+            self.trials.cancelled = True
+        return self._jobs.close(PATIENCE)
