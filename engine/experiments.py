@@ -70,6 +70,7 @@ class Summary:
 
 def contender_names(each: Sequence[Settings]) -> list[str]:
     names = [name or one.learner.title for name, one in zip(differences(each), each, strict=True)]
+    names = [name[0].upper() + name[1:] if name[0].isascii() else name for name in names]
     return [f"{name} ({n + 1})" if names.count(name) > 1 else name for n, name in enumerate(names)]
 
 

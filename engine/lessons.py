@@ -11,7 +11,7 @@ from typing import Any
 from engine import words
 from engine.analyst import Assessment
 from engine.document import Document
-from engine.experiments import Experiment
+from engine.experiments import Experiment, quantile
 from engine.files.reading import preset
 from engine.files.world_file import document_from
 from engine.folders import ASSETS
@@ -72,7 +72,8 @@ def _lesson(number: int, table: dict[str, Any]) -> Lesson:
 def run_figures(known: Assessment, step: Step) -> dict[str, str]:
     frame, measure = known.frame, known.measure
     numbers = {
-        name: getattr(measure, name) for name in ("start_value", "best", "optimal", "estimate")
+        name: getattr(measure, name)
+        for name in ("start_value", "best", "optimal", "estimate", "error")
     }
     if step.cell is not None and (state := frame.model.state_of(step.cell)) is not None:
         for action, move in enumerate(frame.model.world.actions):
@@ -91,13 +92,13 @@ def run_figures(known: Assessment, step: Step) -> dict[str, str]:
 
 
 def experiment_figures(experiment: Experiment) -> dict[str, str]:
-    """Contenders are counted from 1: `solved1`, `median2`, `needed3`."""
+    """Contenders are counted from 1: `solved1`, `error2`, `needed3`."""
     figures = {"seeds": str(len(experiment.seeds)), "episodes": f"{experiment.checkpoints[-1]:,}"}
     for index in range(len(experiment.contenders)):
         if summary := experiment.summary(index):
             figures[f"solved{index + 1}"] = str(summary.solved)
-            figures[f"median{index + 1}"] = words.number(summary.median)
-            figures[f"best{index + 1}"] = words.number(summary.best)
+            error = quantile(experiment.finished("error", index), 0.5)[-1]
+            figures[f"error{index + 1}"] = words.number(error, 2)
             figures[f"needed{index + 1}"] = summary.cells()[-1]
     return figures
 

@@ -7,6 +7,7 @@ import signal
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from dataclasses import replace
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from gui.system import add_to_menu, check_system
 
 # Python's usual 5 ms would keep the learner waiting for the window, and the window for the compiler.
 SWITCH_SECONDS = 0.0005
+# Its first three episodes are short, and show a newcomer the goal twice and the pit once.
+WELCOME_SEED = 32
 
 
 def _start_log() -> None:
@@ -50,6 +53,8 @@ def launch(options: Namespace) -> int:
         ):
             raise
         document, trouble, options.world = preset(FIRST_PRESET), error, None
+    if not options.world:
+        document = replace(document, choices={**document.choices, "seed": WELCOME_SEED})
     check_system()
     _start_log()
     prepare_process()

@@ -28,6 +28,7 @@ class Theme:
     wall: str
     ink: str  # Arrows and numbers. It reads on the floor and on every colour of every ramp.
     goal: str
+    exit: str
     on_goal: str
     pit: str
     on_pit: str
@@ -55,6 +56,7 @@ LIGHT = Theme(
     wall="#37435c",
     ink="#101828",
     goal="#ffc53d",
+    exit="#ffb488",
     on_goal="#2b1d00",
     pit="#8c1d2f",
     on_pit="#ffffff",
@@ -85,6 +87,7 @@ DARK = Theme(
     wall="#97a2b8",
     ink="#ffffff",
     goal="#ffc53d",
+    exit="#ffb488",
     on_goal="#2b1d00",
     pit="#a82a40",
     on_pit="#ffffff",

@@ -137,6 +137,7 @@ class Window(QMainWindow):
                 self.page.pause()
             self.page = self.screens[name]
             self._pages.setCurrentWidget(self.page)
+            self.page.setFocus()
             self._transports.setCurrentWidget(self.page.transport)
         self.tabs.show_choice(name)
         return self.page

@@ -1,5 +1,6 @@
 """The first seed of each contender, learning side by side."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from engine import lineups, words
@@ -8,7 +9,7 @@ from engine.world import World
 from gui.grid.legend import Legend
 from gui.grid.scene import Scene, learned_scene
 from gui.grid.view import GridView
-from gui.widgets import PADDING, Line, box, column, row
+from gui.widgets import PADDING, Line, Text, box, column, row
 
 FRAMES_A_SECOND = 8
 
@@ -19,14 +20,16 @@ class Grids(QFrame):
         self.setProperty("role", "card")
         self.views = [GridView(world, f"Contender {n + 1}") for n in range(lineups.MOST)]
         self._names = [Line("heading") for _ in self.views]
-        self._counts = [Line("muted") for _ in self.views]
-        parts = zip(self._names, self._counts, self.views, strict=True)
-        self._boxes = [box(column(name, count, 2, (view, 1), gap=0)) for name, count, view in parts]
+        for name in self._names:
+            name.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        parts = zip(self._names, self.views, strict=True)
+        self._boxes = [box(column(name, (view, 1), gap=3)) for name, view in parts]
+        self._count = Text(role="muted")
         self.legend = Legend()
         self.setLayout(
             column(
                 (row(*((each, 1) for each in self._boxes), gap=PADDING), 1),
-                self.legend,
+                row((self.legend, 1), self._count),
                 gap=4,
                 margin=PADDING - 2,
             )
@@ -39,8 +42,8 @@ class Grids(QFrame):
         for place, view in enumerate(self.views):
             self._boxes[place].setVisible(place < len(names))
             self._names[place].say(names[place] if place < len(names) else "")
-            self._counts[place].say(" ")
             view.show_scene(Scene(world))
+        self._count.setText("")
         self.legend.explain(Scene(world))
 
     def play(self, experiment: Experiment, seconds: float, hide_answers: bool) -> None:
@@ -56,7 +59,7 @@ class Grids(QFrame):
                 scene = learned_scene(frame, frame.model.world, "values", aim)
                 self.views[place].show_scene(scene)
                 self.legend.explain(scene)
-                self._counts[place].say(
+                self._count.setText(
                     f"Seed {frame.settings.seed}, {words.count(frame.episodes, 'episode')}"
                 )
                 return  # One grid a frame keeps the window smooth.

@@ -30,7 +30,7 @@ from gui.plots.figure import Figure
 from gui.screen import PATIENCE, Exports, Screen
 from gui.tables import Table
 from gui.theme import look
-from gui.widgets import STRETCH, Button, Line, Segments, SidePanel, Text, Toolbar, card, column, row
+from gui.widgets import Button, Line, Segments, SidePanel, Text, Toolbar, card, column, row
 from gui.workspace import Workspace
 
 REDRAW_SECONDS = 0.2
@@ -54,9 +54,10 @@ class CompareScreen(Screen):
 
         self.lineup = Lineup(workspace)
         self.left = SidePanel(236, column(self.lineup))
-        self.grids, self.chart = Grids(workspace.world), Chart("Comparison")
+        self.grids, self.chart = Grids(workspace.world), Chart("Comparison", titled=False)
         self.measure, self.against = Segments(curves.MEASURES), Segments(curves.AGAINST)
-        self._plot_bar = Toolbar(row(self.measure, STRETCH, self.against), [])
+        self._title = Line("heading")
+        self._plot_bar = Toolbar(row(self.measure, (self._title, 1), self.against), [])
         self.table = Table("Results")
         self.seed = Number(
             "Seed", "Which seed of the selected row to open.", 0, 2**32 - 1, whole=True
@@ -75,7 +76,7 @@ class CompareScreen(Screen):
         opener = (Text("Seed", "field"), self.seed, self.open)
         self.transport = Toolbar(row(4, self.bar, (self.state, 1), *opener), [])
         results = card(self._plot_bar, (self.chart, 1), self.table, gap=4)
-        self.setLayout(row(self.left, (column((self.grids, 1), (results, 2)), 1)))
+        self.setLayout(row(self.left, (column((self.grids, 5), (results, 9)), 1)))
 
         self.lineup.changed.connect(self.reset)
         workspace.changed.connect(self._follow_workspace)
@@ -127,7 +128,8 @@ class CompareScreen(Screen):
         self.experiment = self._drawn = None
         sweeping = self.lineup.sweep.currentData() != NO_SWEEP
         self.grids.setVisible(not sweeping)
-        self._plot_bar.setVisible(not sweeping)
+        self.measure.setVisible(not sweeping)
+        self.against.setVisible(not sweeping)
         self.grids.clear(self.workspace.world, contender_names(self.lineup.settings()))
         self.seed.show_value(self.lineup.first_seed.value)
 
@@ -160,6 +162,7 @@ class CompareScreen(Screen):
             self.state.say(self._state_in_words())
             self.open.setEnabled(experiment is not None)
             self.chart.draw(self.figure())
+            self._title.say(self.chart.figure.title)
             self._fill_table()
 
     def _state_in_words(self) -> str:
@@ -211,7 +214,7 @@ class CompareScreen(Screen):
             texts = summary.cells() if summary else [""] * len(columns)
             return [
                 labels[index],
-                *("?" if hidden and n in ANSWER_COLUMNS else t for n, t in enumerate(texts)),
+                *("?" if hidden and t and n in ANSWER_COLUMNS else t for n, t in enumerate(texts)),
             ]
 
         self.table.rows.colours = [colours[name] for name in names]

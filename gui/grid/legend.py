@@ -58,7 +58,7 @@ def _entries(scene: Scene) -> Iterator[Entry]:
     if world.wind:
         yield "Wind", _swatch(QColor(theme.tint))
     if scene.route:
-        yield "Greedy route", _swatch(colour(theme.agent, 0.3))
+        yield "Greedy route", _swatch(colour(theme.jump, 0.3))
     if scene.verdicts is not None:
         yield "Exact arrow", _arrow(colour(theme.agent))
         for verdict, name in VERDICT_NAMES.items():
@@ -80,9 +80,11 @@ def paint_legend(painter: QPainter | None, scene: Scene, width: float) -> int:
             painter.drawText(QRectF(at, y, room, line), align, text)
 
     if (scale := scene.scale) is not None:
-        title, number, ramp = measure(scale.title) + 4, measure("−0.000") + 6, look.px(RAMP)
+        title, number, ramp = measure(scale.title) + 4, measure("≤ −0.00") + 8, look.px(RAMP)
         write(scale.title, 0, title)
-        write(scale.label(scale.low), title, number, sprites.CENTRED)
+        write(
+            "≤ " * (scale.ramp == "value") + scale.label(scale.low), title, number, sprites.CENTRED
+        )
         write(scale.label(scale.high), title + number + ramp, number, sprites.CENTRED)
         if painter is not None:
             _paint_ramp(painter, scale, QRectF(title + number, line * 0.27, ramp, line * 0.46))

@@ -80,7 +80,7 @@ def paint_scene(canvas: Canvas, scene: Scene) -> None:
         layout = ("among" if by_action else "above") if numbered else "alone"
         _stamp_arrows(canvas, scene, open_cells, layout)
     if numbered and shade is not None and scene.scale is not None:
-        _paint_numbers(canvas, world, shade, open_cells, scene.scale)
+        _paint_numbers(canvas, scene, shade, open_cells, scene.scale)
     if world.wind:
         _paint_wind(canvas, world)
 
@@ -170,11 +170,12 @@ def _prepared(text: str, pixels: int) -> tuple[QStaticText, float, float]:
 
 
 def _paint_numbers(
-    canvas: Canvas, world: World, shade: Floats, open_cells: Flags, scale: Scale
+    canvas: Canvas, scene: Scene, shade: Floats, open_cells: Flags, scale: Scale
 ) -> None:
     painter, size, corner = canvas.painter, canvas.geometry.size, canvas.geometry.visible_box
+    world = scene.world
     if shade.ndim == 2:
-        shade, spots, room = shade[..., None], [(0.5, 0.8)], 0.92
+        shade, spots, room = shade[..., None], [(0.5, 0.5 if scene.arrows is None else 0.8)], 0.92
         pixels = min(max(size * 0.16, 10.5 * look.zoom), size * 0.27)
     else:
         spots = [(0.5 + 0.29 * a.right, 0.5 + 0.35 * a.down) for a in world.actions]
@@ -205,7 +206,7 @@ def _paint_route(canvas: Canvas, scene: Scene) -> None:
             path.moveTo(geometry.centre(source))
         path.lineTo(geometry.centre(target))
     fine = geometry.size < 16
-    ribbon = colour(look.theme.agent, 1 if fine else 0.3)
+    ribbon = colour(look.theme.jump, 1 if fine else 0.3)
     canvas.painter.strokePath(path, sprites.pen(ribbon, 1 if fine else geometry.size * 0.16))
 
 
@@ -214,7 +215,9 @@ def _paint_jump_links(canvas: Canvas, world: World) -> None:
     links: list[Any] = []
     for letter, tile in world.tiles.items():
         if tile.jump_to is not None and sprites.face_of(world, letter).kind == "jump":
-            sources, targets = (np.argwhere(world.codes == ord(c)).tolist() for c in (letter, tile.jump_to))
+            sources, targets = (
+                np.argwhere(world.codes == ord(c)).tolist() for c in (letter, tile.jump_to)
+            )
             if len(links) + len(sources) * len(targets) > MOST_JUMP_LINKS:
                 break
             links += [(source, target) for source in sources for target in targets]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath,
 
 from engine import words
 from engine.measures import NEARLY_TIED, RARELY_VISITED, WRONG
-from engine.world import FLOOR, START, WALL, Action, World
+from engine.world import FLOOR, GOAL, START, WALL, Action, World
 from gui.style import draw_icon
 from gui.theme import colour, look, sized_font
 
@@ -23,7 +23,7 @@ VERDICT_SIGNS = {WRONG: "×", NEARLY_TIED: "≈", RARELY_VISITED: "?"}
 class Face(NamedTuple):
     """What a letter of the map looks like."""
 
-    kind: str  # floor, wall, start, goal, pit, cliff, jump, target or reward
+    kind: str  # floor, wall, start, goal, exit, pit, cliff, jump, target or reward
     label: str = ""
     covers: bool = False  # Whether it hides the cell's values and arrows.
 
@@ -40,6 +40,7 @@ class Face(NamedTuple):
             "wall": (theme.wall, theme.card),
             "start": (theme.text, theme.card),
             "goal": gold,
+            "exit": (theme.exit, theme.on_goal),
             "pit": red,
             "cliff": red,
             "reward": red if self.label.startswith("−") else gold,
@@ -51,7 +52,8 @@ def face_of(world: World, letter: str) -> Face:
         return Face({FLOOR: "floor", WALL: "wall", START: "start"}[letter], covers=letter == WALL)
     tile, pays = world.tile(letter), words.signed(world.pays(letter))
     if tile.ends:
-        return Face("pit" if world.is_pit(letter) else "goal", pays, covers=True)
+        kind = "pit" if world.is_pit(letter) else "goal" if letter == GOAL else "exit"
+        return Face(kind, pays, covers=True)
     if tile.jump_to == START and world.pays(letter) < 0 and not tile.can_stand:
         return Face("cliff", pays, covers=True)
     if tile.jump_to is not None:

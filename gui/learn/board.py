@@ -24,7 +24,7 @@ from gui.theme import look
 from gui.widgets import PADDING, STRETCH, Button, Line, Segments, Toolbar, box, column, row
 
 MOST_OUTLINED = 1500
-READABLE_PACE = 12  # Steps a second.
+READABLE_PACE = 10  # Steps a second.
 
 
 class Board(QFrame):
@@ -185,7 +185,8 @@ class Board(QFrame):
                 outline(painter, cells, frame.model.cell(state), theme.warning)
         if selected is not None and selected in self.editor.scene.world:
             outline(painter, cells, selected, theme.accent)
-            for cell, chance in outcomes if cells.size >= 50 else ():
+            roomy = cells.size >= 50 and self.views.choice in ("values", "chances")
+            for cell, chance in outcomes if roomy and len(outcomes) > 1 else ():
                 spot = cells.centre((cell[0] - 0.33, cell[1] + 0.2))
                 trail.paint_tag(
                     painter, cells, spot, f"{chance:.0%}", theme.accent, theme.on_accent, 0.11
@@ -195,12 +196,7 @@ class Board(QFrame):
         player, world = self._player, self.editor.scene.world
         if (replay := player.replay or player.showcase) is not None:
             if replay.episode.before.model.world.same_rules(world):
-                readable = (
-                    not player.running
-                    or player.position is None
-                    or 0 < player.pace.steps < READABLE_PACE
-                )
-                trail.paint_replay(painter, cells, replay, readable)
+                trail.paint_replay(painter, cells, replay, replay.rate < READABLE_PACE)
         elif not player.episodes and player.rewound is None and START in world.letters:
             start = divmod("".join(world.rows).index(START), world.shape[1])
             trail.paint_agent(painter, cells.centre(start), cells.size)

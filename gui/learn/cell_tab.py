@@ -124,7 +124,7 @@ class CellTab(QWidget):
                 f"{chances[action]:.2f}",
             ]
 
-        self.table.fill(COLUMNS, frame.model.actions, cells)
+        self.table.fill(COLUMNS, frame.model.actions, cells, (0, 58, 54, 58, 56))
         self.table.fit_rows()
         self.table.point_at(picked)
 

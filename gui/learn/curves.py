@@ -94,7 +94,7 @@ class RunFigures:
         )
 
     def _fitted(self, figure: Figure, anchors: Sequence[float]) -> Figure:
-        own = [curve.y[curve.x > 0] for curve in figure.curves]
+        own = [curve.y[curve.x > 0] for curve in figure.curves if curve.colour != look.theme.muted]
         recent = np.concatenate([y[~np.isnan(y)][-1:] for y in own])
         return replace(figure, y_range=range_around(anchors, np.concatenate(own), recent))
 

@@ -179,7 +179,7 @@ class Player:
         rate = pace.steps
         if replay.goal - replay.time > 1 or self.running:
             rate = max(rate, len(replay.episode) / pace.longest_walk)
-        replay.advance(rate * seconds if pace.steps else math.inf)
+        replay.advance(rate if pace.steps else math.inf, seconds)
 
     def _collect(self) -> None:
         """Take what the threads have published, if it is of this run."""
@@ -231,6 +231,7 @@ class Player:
             return
         if self.position is not None:
             self.showcase = Replay(newest, len(newest), walk_only=True)
+            self.showcase.rate = math.inf
         elif self.showcase is None or self.showcase.finished:
             self.showcase = Replay(newest, walk_only=True)
         else:

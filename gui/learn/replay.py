@@ -14,6 +14,7 @@ class Replay:
         no_pass = self.forward or walk_only or episode.kind == "driving"
         self.end = len(episode) * (1 if no_pass else 2)
         self.goal = float(self.end)
+        self.rate = 0.0  # Steps a second, lately.
         self._frame = 0, episode.before
 
     @property
@@ -42,8 +43,12 @@ class Replay:
             return len(self.episode) - self.updates
         return max(math.ceil(self.walked) - 1, 0)
 
-    def advance(self, steps: float) -> None:
-        self.time = min(self.time + steps, self.goal)
+    def advance(self, rate: float, seconds: float) -> None:
+        if self.moving:
+            self.time = (
+                self.goal if math.isinf(rate) else min(self.time + rate * seconds, self.goal)
+            )
+        self.rate = rate if self.moving else 0.0
 
     def one_more(self) -> None:
         self.time = math.ceil(self.time) if self.moving else self.time

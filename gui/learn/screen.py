@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget
-
 from engine.files import tables
 from engine.lessons import Step, run_figures
 from engine.settings import SETTINGS
@@ -56,18 +54,19 @@ class LearnScreen(Screen):
             CellTab(self.player),
             EpisodeTab(self.player),
         )
-        self.tabs, self._pages = Segments(TABS), QStackedWidget()
-        for page in (self.plots, self.cell_tab, self.episode_tab):
-            self._pages.addWidget(page)
+        self.tabs = Segments(TABS)
+        # Not a stacked widget, which would make every page as tall as the tallest.
+        self._pages = dict(zip(TABS, (self.plots, self.cell_tab, self.episode_tab), strict=True))
+        pages = [(page, 1) for page in self._pages.values()]
         self._method, self._epsilon = Line("large"), field_for(SETTINGS["epsilon"])
         self._epsilon_row = Form({"ε": self._epsilon})
         self._headline = box(column(self._method, self._epsilon_row, gap=2))
         self._headline.hide()
-        self.right = SidePanel(
-            TAB_WIDTHS["plots"], column(self._headline, self.tabs, (self._pages, 1))
-        )
+        self.right = SidePanel(TAB_WIDTHS["plots"], column(self._headline, self.tabs, *pages))
         self.setLayout(column((row(self.left, (self.board, 1), self.right), 1), self.status))
 
+        self.setFocusProxy(self.editor)
+        self._show_tab("plots")
         self.tabs.chosen.connect(self._show_tab)
         self.settings_panel.chosen.connect(workspace.choose)
         self._epsilon.edited.connect(lambda epsilon: workspace.choose({"epsilon": epsilon}))
@@ -107,7 +106,8 @@ class LearnScreen(Screen):
         self.tabs.choose("cell")
 
     def _show_tab(self, name: str) -> None:
-        self._pages.setCurrentIndex(list(TABS).index(name))
+        for each, page in self._pages.items():
+            page.setVisible(each == name)
         self.right.set_width(max(TAB_WIDTHS[name], 370 * self._presenting))
         self._inspected = None
 
@@ -201,6 +201,7 @@ class LearnScreen(Screen):
         for part in (self.left, self.board.toolbox):
             part.setVisible(not presenting)
         self._headline.setVisible(presenting)
+        self.cell_tab.course.setVisible(not presenting)
         self.plots.show_only(self._plot if presenting else None)
         self._show_tab(self.tabs.choice)
 

@@ -133,6 +133,18 @@ class Status(QFrame):
             return advice
         if editor.brush != "inspect":
             return Advice(BRUSHES[editor.brush].tip)
+        if (replay := player.replay) is not None and not replay.finished:
+            if replay.forward:
+                return Advice(
+                    "The agent walks, and updates each step's Q from its estimate of the next."
+                )
+            if replay.time > replay.walked:
+                return Advice(
+                    "The return G flows back along the trail, and each pair's Q moves towards it."
+                )
+            return Advice(
+                "The agent walks an episode. It learns nothing until the episode is over."
+            )
         if not player.episodes and not player.running:
             return Advice(
                 "Press Space, and watch the agent learn. "

@@ -73,6 +73,7 @@ class Chart(QWidget):
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._view.setSizePolicy(Policy.Ignored, Policy.Ignored)
         self._view.setMinimumSize(60, 50)
+        self.setSizePolicy(Policy.Ignored, Policy.Ignored)
         self._pools: dict[str, list[Any]] = {}
         self._used: dict[str, int] = {}
         self._frame: object = None
@@ -84,7 +85,7 @@ class Chart(QWidget):
 
     def _restyle(self) -> None:
         self._view.setBackground(look.theme.card)
-        self._view.getPlotItem().layout.setContentsMargins(0, look.px(7), look.px(14), 0)
+        self._view.getPlotItem().layout.setContentsMargins(0, look.px(7), look.px(20), 0)
         for axis in self._axes.values():
             axis.setPen(look.theme.edge)
             axis.setTextPen(look.theme.muted)
@@ -150,6 +151,8 @@ class Chart(QWidget):
             self._axes["bottom"].is_log, self._axes["left"].is_log = figure.x_log, figure.y_log
             self._axes["bottom"].setLabel(figure.x_label, color=look.theme.muted)
             self._axes["left"].setLabel(figure.y_label, color=look.theme.muted)
+            for axis in self._axes.values():
+                axis.resizeEvent()  # Centres the new label.
             self._view.setRange(
                 xRange=self._x(figure.x_range), yRange=self._y(figure.y_range), padding=0
             )
@@ -199,14 +202,17 @@ class Chart(QWidget):
             crowded = min(above, top) - y < line_height
             nudge = min(y, above) if crowded else y
             text = f"{level.label} {words.number(level.y)}"
-            self._text(text, level.colour, (left, max(nudge, bottom)), (0, 0 if crowded else 1))
+            self._text(
+                text, level.colour, (left, max(nudge, bottom)), (-0.02, -0.1 if crowded else 1.1)
+            )
             above = nudge - line_height if crowded else y
+        ink = look.theme.good if figure.bars else look.theme.muted  # A histogram's mark is exact.
         for place, (at, label) in enumerate(reversed(figure.marks[-30:])):
             x = float(self._x(at))
-            self._line((x, x), (bottom, top), _pen(look.theme.muted, 1, dash=2))
+            self._line((x, x), (bottom, top), _pen(ink, 1.2, dash=1 if figure.bars else 2))
             if place < MOST_LABELLED_MARKS and label:
-                side = 1 if x > (left + right) / 2 else 0
-                self._text(label, look.theme.muted, (x, bottom + place * line_height), (side, 1))
+                y = top - line_height if figure.bars else bottom + place * line_height
+                self._text(label, ink, (x, y), (float(x > (left + right) / 2), 1))
         if figure.cursor is not None:
             x = float(self._x(figure.cursor))
             self._line((x, x), (bottom, top), _pen(look.theme.agent, 1.6))
@@ -225,9 +231,10 @@ class Chart(QWidget):
         item = self._item("text", pg.TextItem, 4)
         if getattr(item, "shown", None) != (shown := (text, ink, anchor, look.zoom)):
             item.shown = shown
-            item.textItem.document().setDocumentMargin(1)
+            item.textItem.document().setDocumentMargin(1.5)
             item.setFont(look.font(SMALL))
             item.setText(f" {text} ", ink)
+            item.fill = pg.mkBrush(colour(look.theme.card, 0.8))
             item.setAnchor(anchor)
         item.setPos(*at)
 

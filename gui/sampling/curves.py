@@ -41,9 +41,9 @@ def estimate_figure(
     runs = shown[kind]
     lines = [Curve(curves.samples, runs[1:], ink, width=1, opacity=0.55)] * (len(runs) > 1)
     lines.append(Curve(curves.samples, runs[0], ink))
-    y_label = f"Estimate, {words.count(len(runs), 'run')}"
+    title = f"{TITLES[kind]}, in {words.count(len(runs), 'run')}"
     return Figure(
-        TITLES[kind], x_label, y_label, _x_range(curves), y_range, True, curves=lines, levels=levels
+        title, x_label, "Estimate", _x_range(curves), y_range, True, curves=lines, levels=levels
     )
 
 

@@ -1,0 +1,78 @@
+import pytest
+
+from engine.errors import InputError
+from engine.files.reading import preset, read_file, read_text
+from tests.helpers import SAMPLES, solver_of
+
+MAPS = SAMPLES / "maps"
+MESSES = {
+    "windows": lambda text: text.replace("\n", "\r\n"),
+    "indented": lambda text: "".join("  " + line for line in text.splitlines(True)),
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "blank lines": lambda text: "\n\n" + text.replace("\n", "\n\n"),
+    "title": lambda text: "Homework 3, part b\n" + text,
+    "lower case": str.lower,
+    "tabs": lambda text: text.replace(",", "\t"),
+    "semicolons": lambda text: text.replace(",", ";"),
+    "spaced commas": lambda text: text.replace(",", ", "),
+}
+
+
+@pytest.mark.parametrize(
+    ("file", "value", "note"),
+    [
+        ("lake.txt", 0.542026, "FrozenLake"),
+        ("maze-dots.txt", -5, "# for walls"),
+        ("maze.csv", -5, "1 (wall)"),
+        ("maze-spaces.txt", -6, "# for walls"),
+        ("exits.csv", 0.490684, "CS188"),
+        ("exits.txt", 0.490684, "CS188"),
+        ("exits-semicolons.csv", 0.242271, "CS188"),
+    ],
+)
+def test_each_kind_is_read_with_its_own_rules(file, value, note):
+    document = read_file(MAPS / file)
+    assert solver_of(document.world).best().start_value == pytest.approx(value, abs=5e-7)
+    assert note in document.import_note
+
+
+def test_frozen_lake_letters_equal_the_preset():
+    assert read_file(MAPS / "lake.txt").world.same_rules(preset("lake").world)
+    assert read_file(MAPS / "lake-list.txt").world.rows == ("S..", ".H.", "..G")
+
+
+@pytest.mark.parametrize("mess", MESSES)
+@pytest.mark.parametrize("file", sorted(p.name for p in MAPS.iterdir() if "semi" not in p.name))
+def test_messy_maps_read_like_clean_ones(file, mess):
+    text = (MAPS / file).read_text(encoding="utf-8")
+    assert read_text(MESSES[mess](text), "").world.same_rules(read_text(text, "").world)
+
+
+def test_a_title_names_the_world():
+    assert read_file(MAPS / "exits-semicolons.csv").world.name == "Homework 3"
+
+
+def test_decimal_commas_among_spaces_and_in_quotes():
+    clean = read_text("_ 0.5\nS -1", "").world
+    assert read_text("_ 0,5\nS -1", "").world == read_text(',"0,5"\nS,-1', "").world == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("SFF\nFF\nFFG", "Line 2 has 2 cells"),
+        ("SXF\nFFG", "Line 1 has the unknown cell 'X'"),
+        ("S.?\n..G", r"'\?'"),
+        (",NaN\nS,1", "Line 1 has the unknown cell 'NAN'"),
+        (";1,000\nS;", "ambiguous"),
+        (",1e10\nS,", "Line 1: an exit must be"),
+        ("S,0,2\n0,1,G", "'2'"),
+        ("Title;;\n;;\nS;;5", "Line 2 could be"),
+        ("S.\n" * 300, "limit"),
+        ("  \n", "empty"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_wrong_or_ambiguous_maps_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(text, "")
