@@ -193,7 +193,7 @@ def _heavy_weights(case: Case) -> Finding | None:
     if not settings.weighs_returns or not tally["weighed"]:
         return None
     effective = tally["weights"] ** 2 / tally["squared_weights"]
-    if effective > 0.02 * tally["weighed"]:
+    if effective > 0.1 * tally["weighed"]:
         return None
     text = (
         f"A few huge weights dominate: {words.count(tally['weighed'], 'return')} count for "

@@ -106,11 +106,17 @@ class Experiment:
         self.optimal = np.full(len(contenders), np.nan)
         self.frames: list[list[Frame]] = [[] for _ in contenders]
         self.seconds = 0.0
+        self._learning, self._busy = np.zeros(runs), np.zeros(runs)  # Seconds.
         self.cancelled = False
 
     @property
     def progress(self) -> float:
         return float(self.done.mean())
+
+    @property
+    def seconds_learning(self) -> float:
+        """The part of `seconds` that did not go into solving."""
+        return self.seconds * float(self._learning.sum() / self._busy.sum())
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -144,11 +150,13 @@ class Experiment:
 
     def _run_one(self, index: int, seed_index: int) -> None:
         setup = self.contenders[index].setup
-        run = Run(setup.with_seed(self.seeds[seed_index]))
+        began, run = time.perf_counter(), Run(setup.with_seed(self.seeds[seed_index]))
         earlier, rows = run.tally(), []
         for episodes in self.checkpoints.tolist():
+            resumed = time.perf_counter()
             while run.episodes < episodes and not self.cancelled:
                 run.advance(episodes, SLICE_STEPS)
+            self._learning[index, seed_index] += time.perf_counter() - resumed
             if self.cancelled:
                 raise Abandoned
             frame = run.frame()
@@ -162,9 +170,9 @@ class Experiment:
             self.results[name][index, seed_index] = column
         self.best[index], self.optimal[index] = found.best, found.optimal
         if frame.model.world.has_exit:
-            self.never_ends[index, seed_index] = graph.trapped(
-                frame.model, frame.policy() > 0
-            ).any()
+            trapped = graph.trapped(frame.model, frame.policy() > 0)
+            self.never_ends[index, seed_index] = trapped.any()
+        self._busy[index, seed_index] = time.perf_counter() - began
         self.done[index, seed_index] = True
 
     def _keep_frame(self, frames: list[Frame], frame: Frame) -> None:

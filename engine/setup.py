@@ -53,7 +53,7 @@ class Setup:
 
     @property
     def short_episodes(self) -> bool:
-        """They are less noisy, and lose nothing if they start everywhere and tails are estimated."""
+        """They are less noisy, and lose nothing if they start anywhere and tails are estimated."""
         settings = self.settings
         free_to_choose = not settings.max_steps and not self.evaluates
         return free_to_choose and settings.starts != "start" and settings.at_limit == "estimate"

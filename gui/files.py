@@ -42,7 +42,7 @@ class Files:
         self.jobs = Jobs()
 
     def new(self) -> None:
-        document = Document(new_world())
+        document = Document(new_world(), self._workspace.document.choices)
         self._workspace.load(document, Origin(document))
 
     def open(self, path: Path | None = None) -> None:
@@ -87,7 +87,7 @@ class Files:
         return True
 
     def may_quit(self) -> bool:
-        """Ask about each unsaved drawing, showing it first. Undo reaches those that were replaced."""
+        """Ask about each unsaved drawing, showing it first. Undo reaches replaced ones."""
         workspace, declined = self._workspace, set()
         while waiting := [each for each in workspace.unsaved() if each.origin not in declined]:
             workspace.stack.setIndex(waiting[0].undo_index)

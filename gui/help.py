@@ -117,7 +117,9 @@ def _about() -> str:
         for kind in ("config", "cache", "state", "log")
     )
     return (
-        f"<h2>{APP_NAME} {__version__}</h2><p>Monte Carlo control, always beside the exact answer.</p>"
+        f"<h2>{APP_NAME} {__version__}</h2>"
+        "<p>Monte Carlo control, always beside the exact answer.</p>"
         f"<p>Free under the MIT licence. Built with Qt {qVersion()} and PySide6 (LGPL 3), "
-        f"{libraries}, and the Inter typeface (SIL Open Font License).</p><p>Its folders:{folders}</p>"
+        f"{libraries}, and the Inter typeface (SIL Open Font License).</p>"
+        f"<p>Its folders:{folders}</p>"
     )

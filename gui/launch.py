@@ -18,7 +18,7 @@ from engine.files.reading import FIRST_PRESET, is_file, preset
 from engine.folders import user_folder
 from gui.system import add_to_menu, check_system
 
-# Python's usual 5 ms would keep the learner waiting for the window, and the window for the compiler.
+# At Python's usual 5 ms the learner waits for the window, and the window for the compiler.
 SWITCH_SECONDS = 0.0005
 # Its first three episodes are short, and show a newcomer the goal twice and the pit once.
 WELCOME_SEED = 32

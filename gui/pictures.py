@@ -1,7 +1,7 @@
 """A grid or a plot as a picture for a slide, with a footnote that says what made it."""
 
 from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QRegion
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
@@ -89,7 +89,7 @@ def _paint_figure(painter: QPainter, figure: Figure, size: QSize) -> None:
     chart.show()
     chart.grab()  # Lays it out, which the labels' places depend on.
     chart.draw(figure)
-    chart.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    chart.paint_into(painter)
     chart.hide()
     chart.deleteLater()
 

@@ -81,6 +81,7 @@ class Unsaved:
 class Workspace(QObject):
     changed = Signal()
     loaded = Signal()  # Another world, not an edit of this one. Comes just before `changed`.
+    taken_back = Signal()
 
     def __init__(self, document: Document, origin: Origin) -> None:
         super().__init__()
@@ -120,6 +121,8 @@ class Workspace(QObject):
             self.stack.push(_Edit(self, world, text, stroke))
 
     def load(self, document: Document, origin: Origin) -> None:
+        if not origin.preset:  # The user's own work must not vanish with a lesson's next step.
+            self.take_back()
         self.stack.push(_Load(self, document, origin))
 
     def choose(self, changes: Choices) -> None:
@@ -160,3 +163,4 @@ class Workspace(QObject):
             self._set_aside, self.stack = None, self._own_stack
             self.stack.setActive()
             self.adopt(*own)
+            self.taken_back.emit()

@@ -29,7 +29,7 @@ def solver_of(world_or_preset):
     return Solver(build_model(as_world(world_or_preset)))
 
 
-def run_of(world_or_preset, episodes=0, **choices):
+def run_of(world_or_preset, episodes=0, /, **choices):
     run = Run(Setup.of(as_world(world_or_preset), resolve(choices)), watched=True)
     run.advance(episodes)
     return run

@@ -48,7 +48,7 @@ def _window_parser() -> _Parser:
     listing = "".join(f"\n  {name:9}{text}" for name, text in COMMANDS.items())
     parser = _Parser(
         prog=COMMAND,
-        usage=f"%(prog)s [WORLD] [--gamma GAMMA]\n       %(prog)s {{{','.join(COMMANDS)}}} WORLD ...",
+        usage=f"%(prog)s [WORLD] [--gamma GAMMA]\n       %(prog)s {'|'.join(COMMANDS)} WORLD ...",
         description=f"{APP_NAME} teaches Monte Carlo control. With no command it opens its window.",
         epilog=f"commands, each with its own --help:{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -50,7 +50,7 @@ def _print_json(experiment: Experiment, methods: list[str]) -> None:
             "seeds": list(experiment.seeds),
             "episodes": int(experiment.checkpoints[-1]) * experiment.done.size,
             "steps": int(experiment.results["steps"][:, :, -1].sum()),
-            "seconds": experiment.seconds,
+            "seconds": experiment.seconds_learning,
         }
     )
 

@@ -135,7 +135,7 @@ class Solver:
     def _improve(
         self, choice: Ints, policy: Floats, epsilon: float, gain: Floats, bias: Floats
     ) -> None:
-        """Improve the gain if possible, else the bias (Puterman, Markov Decision Processes, 10.3)."""
+        """Improve the gain, or else the bias (Puterman, Markov Decision Processes, 10.3)."""
         states = self.model.states
         allowed = np.ones(self._reward.shape, bool)
         nothing = np.zeros_like(self._reward)

@@ -71,13 +71,15 @@ def place(
     """Fit a world into a view. When zoomed, `middle` is the share of it that lies at the centre."""
     rows, columns = world.shape
     room = max(height - (look.px(22) if world.wind else 0), 1)
-    size = zoom * min(max(width, 1) / columns, room / rows, look.px(LARGEST_FITTED))
+    fitted = min(max(width, 1) / columns, room / rows, look.px(LARGEST_FITTED))
+    size = zoom * fitted
     if size >= SMALLEST_DRAWN:  # Whole pixels keep the edges sharp, and let cells share sprites.
         size = math.floor(size * ratio) / ratio
 
     def start(view: int, cells: int, share: float) -> float:
-        spare = view - cells * size
-        edge = spare / 2 if spare >= 0 else min(0, max(spare, view / 2 - share * cells * size))
+        # Neither side shows more margin than it does unzoomed.
+        margin = (view - cells * min(fitted, size)) / 2
+        edge = min(margin, max(view - cells * size - margin, view / 2 - share * cells * size))
         return round(edge * ratio) / ratio
 
     left, top = start(width, columns, middle[1]), start(room, rows, middle[0])

@@ -138,10 +138,10 @@ class CellTab(QWidget):
             for each in outcomes
         )
         text = f"{model.world.actions[action].name.capitalize()} leads to {leads}."
-        if frame.standard_error is not None and math.isfinite(
-            error := frame.standard_error[state, action]
-        ):
-            text += f" With 95% confidence, Q is {words.number(frame.q[state, action])} ± {words.number(Z_95 * error, 2)}."
+        error = math.inf if frame.standard_error is None else frame.standard_error[state, action]
+        if math.isfinite(error):
+            q, margin = words.number(frame.q[state, action]), words.number(Z_95 * error, 2)
+            text += f" With 95% confidence, Q is {q} ± {margin}."
         self.about.setText(text)
 
     def _histogram(self, frame: Frame, state: int, action: int, levels: list[Level]) -> Figure:

@@ -38,12 +38,14 @@ def standing(frame: Frame, measure: Measure | None) -> str:
         text += f" · {'temperature' if frame.settings.softmax else 'ε'} {frame.exploration:.2g}"
     if measure is not None and frame.setup.evaluates:
         margin = "" if math.isnan(measure.margin) else f" ± {words.number(measure.margin, 2)}"
-        text += f" · estimate {words.number(measure.estimate)}{margin} (exact {words.number(measure.best)})"
+        text += f" · estimate {words.number(measure.estimate)}{margin}"
+        text += f" (exact {words.number(measure.best)})"
     elif measure is not None:
         soft = frame.settings.learner.aim == "soft" and not math.isnan(measure.best)
         best = f"best ε-soft {words.number(measure.best)}, " * soft
         endless = ", since it may never end" * math.isinf(measure.start_value)
-        text += f" · start value {words.number(measure.start_value)}{endless} ({best}optimal {words.number(measure.optimal)})"
+        text += f" · start value {words.number(measure.start_value)}{endless}"
+        text += f" ({best}optimal {words.number(measure.optimal)})"
     return text + (f" · {note.removesuffix('.')}" if (note := frame.cut_off_note()) else "")
 
 
@@ -113,7 +115,8 @@ class Status(QFrame):
             return Advice(hint)
         if player.session.compiling or player.snapshot is None:
             return Advice(
-                "Getting ready. The first use of a method compiles it, which takes a few seconds, once. You can draw meanwhile."
+                "Getting ready. The first use of a method compiles it, which takes a few "
+                "seconds, once. You can draw meanwhile."
             )
         if player.rewound is not None:
             return Advice("This is a look back.", ("Back to now", lambda: player.rewind(None)))

@@ -35,6 +35,7 @@ class LessonBar(QFrame):
         layout = row((column(self.title, self.text, gap=1), 1), controls, gap=PADDING)
         layout.setContentsMargins(PADDING + 2, 7, 8, 7)
         self.setLayout(layout)
+        workspace.taken_back.connect(self._end)
         self.hide()
 
     @property
@@ -49,11 +50,12 @@ class LessonBar(QFrame):
         self._stage(place, at_once)
 
     def leave(self) -> None:
-        if self.lesson is not None:
-            self.lesson = None
-            self.hide()
-            self._workspace.take_back()
-            self.active_changed.emit(False)
+        self._workspace.take_back()
+
+    def _end(self) -> None:
+        self.lesson = None
+        self.hide()
+        self.active_changed.emit(False)
 
     def _neighbour(self, way: int) -> Lesson | None:
         """The lecture's path and the further lessons each follow on among themselves."""

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainterPath, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem, QLabel, QWidget
 
 from engine import words
@@ -115,6 +115,13 @@ class Chart(QWidget):
         for kind, pool in self._pools.items():
             for item in pool[self._used[kind] :]:
                 item.hide()
+
+    def paint_into(self, painter: QPainter) -> None:
+        """Part by part, since rendering the whole widget would put a bitmap into an SVG."""
+        for label in (self._title, self._legend):
+            if label.isVisible():
+                label.render(painter, label.pos(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        self._view.render(painter, QRectF(self._view.geometry()))
 
     def _item(self, kind: str, make: Callable[[], Any], depth: int) -> Any:
         pool, place = self._pools.setdefault(kind, []), self._used.get(kind, 0)

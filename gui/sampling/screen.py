@@ -49,12 +49,12 @@ BARS = {
     "weights": ("W = p / q", "How much each sample counts.", 5, 2.0),
 }
 ABOUT = {
-    EXAMPLE: "Sutton and Barto's Example 5.5 and Figure 5.4. There is one state. Left stays in it with "
-    "chance 0.9, and otherwise ends with +1. Right ends with 0.\n\np is the policy that always goes "
-    "left, q tosses a coin, and f is the return. An episode of k lefts has the weight 2ᵏ, so long "
-    "episodes are rare but huge, and the ordinary estimate has infinite variance.",
-    GRIDWORLD: "An outcome is now a whole episode. p is the policy of these arrows, q is that policy "
-    "softened by ε, and f is the return. W is the product of π / b over the episode's steps.",
+    EXAMPLE: "Sutton and Barto's Example 5.5 and Figure 5.4. There is one state. Left stays in it "
+    "with chance 0.9, and otherwise ends with +1. Right ends with 0.\n\np is the policy that "
+    "always goes left, q tosses a coin, and f is the return. An episode of k lefts has the weight "
+    "2ᵏ, so long episodes are rare but huge, and the ordinary estimate has infinite variance.",
+    GRIDWORLD: "An outcome is now a whole episode. p is the policy of these arrows, q is that "
+    "policy softened by ε, and f is the return. W is the product of π / b over the steps.",
 }
 
 
@@ -318,7 +318,8 @@ class SamplingScreen(Screen):
             )
         elif self.name == GRIDWORLD:
             world = self.workspace.world
-            what = f"world: {words.one_line(world.name)}, gamma={world.gamma:g}, target={settings.target}, epsilon={settings.epsilon:g}"
+            what = f"world: {words.one_line(world.name)}, gamma={world.gamma:g}, "
+            what += f"target={settings.target}, epsilon={settings.epsilon:g}"
         origin = [
             f"{APP_NAME}, importance sampling: {what}",
             f"{self.runs.value} runs of {curves.samples[-1]:,.0f} samples, seed={settings.seed}",

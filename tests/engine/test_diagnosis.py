@@ -17,9 +17,9 @@ CASES = {
     "stale": ("cliff", 100_000, {"averaging": "plain"}),
     "tails-only": (LONG_WAY, 3000, {"method": "off-policy", "epsilon": 1}),
     "heavy-weights": (
-        "lake",
+        "cliff",
         100_000,
-        {"method": "off-policy", "weighting": "ordinary", "max_steps": 80},
+        {"method": "off-policy", "weighting": "ordinary", "max_steps": 300},
     ),
 }
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -6,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import editing
-from engine.analyst import assess
 from engine.files.reading import PRESETS
 from engine.generators import GENERATORS, generate
 from engine.world import FLOOR, Tile, new_world
-from tests.helpers import as_world, run_of, solver_of, world
+from tests.helpers import as_world, solver_of, world
 
 CELLS = st.tuples(st.integers(-3, 30), st.integers(-3, 30))
 
@@ -44,18 +44,12 @@ def test_erasing_a_jump_takes_its_target_along():
 
 @pytest.mark.parametrize("name", [*(n for n in PRESETS if n not in ("jumps", "two-cells")), None])
 def test_a_new_pit_is_no_short_cut(name):
-    drawn = as_world(name) if name else generate("maze", 31, 31, 1)
-    beside_start = run_of(drawn).setup.model
-    start = beside_start.cell(beside_start.starts[0])
-    walls_first = sorted(
-        ((r, c) for r in (start[0] - 1, start[0] + 1, start[0]) for c in (start[1], start[1] + 1)),
-        key=lambda cell: cell not in drawn or drawn[cell] != "#",
-    )
-    spot = next(
-        cell for cell in walls_first if cell in drawn and cell != start and drawn[cell] in ".#"
-    )
-    remark = assess(run_of(editing.paint(drawn, [spot], editing.pit_tile(drawn))).frame()).remark
-    assert remark is None or remark.kind != "pit"
+    drawn = as_world(name) if name else replace(generate("maze", 31, 31, 1), slip=0.5)
+    assert editing.pit_tile(drawn).ends
+    pays = editing.pit_tile(drawn).reward
+    worst_walk = solver_of(drawn).best().values.min()
+    # A lake's holes pay 0, and the 4 × 3 room's bad exit is a cell of its own.
+    assert (drawn.step_reward if pays is None else pays) <= worst_walk
 
 
 def test_new_has_only_a_start_and_a_goal():

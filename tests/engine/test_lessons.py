@@ -18,7 +18,6 @@ SEEDS = (0, 101, 202, 303, 404)
 
 def rerun(known, episodes, **changes):
     choices = known.frame.settings.in_use() | changes
-    del choices["episodes"]
     return run_of(known.frame.model.world, episodes, **choices)
 
 
@@ -166,7 +165,7 @@ def outcome(step, seed):
             source_for(step.source, board, world, settings, usual_runs(step.source)), step.samples
         )
         return curves, sampling_figures(curves)
-    known = assess(run_of(world, **choices).frame())
+    known = assess(run_of(world, settings.episodes, **choices).frame())
     return known, run_figures(known, step)
 
 

@@ -114,7 +114,10 @@ def test_many_jumps_to_many_targets_stay_small():
     rows = " ".join(["Ja" * 50] * 99 + ["S" + "." * 98 + "G"])
     solver = solver_of(world(rows, tiles={"J": Tile(jump_to="a")}))
     assert solver.model.nbytes < 2e6
-    assert -100 < solver.best().start_value < -50
+    walks, landing = np.add.outer(np.arange(1, 100), np.arange(0, 99, 2)), 0.0
+    for _ in range(5000):  # From each target, either walk to the goal or jump again.
+        landing = np.maximum(-walks, landing - 1).mean()
+    assert solver.best().start_value == pytest.approx(landing - 1)
 
 
 @pytest.mark.parametrize("kind", ["maze", "lake"])

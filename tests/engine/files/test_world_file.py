@@ -65,7 +65,8 @@ def test_every_key_of_format_1_still_opens():
 
 
 def test_a_file_as_people_save_it(tmp_path):
-    messy = '\ufeff\r\n  gamma = 0,9 # nine tenths\r\nmap = """\r\n\r\n   S . \t\r\n   # G  \r\n\r\n  """\r\n'
+    messy = "\ufeff\r\n  gamma = 0,9 # nine tenths\r\n"
+    messy += 'map = """\r\n\r\n   S . \t\r\n   # G  \r\n\r\n  """\r\n'
     (path := tmp_path / "Mine.TOML").write_bytes(messy.encode())
     assert read_file(path).world == World(("S.", "#G"), name="Mine", gamma=0.9)
 

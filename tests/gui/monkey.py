@@ -1,0 +1,189 @@
+"""Random use of the real window, while the engine runs."""
+
+import random
+import time
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTableView,
+)
+
+from engine.document import Document
+from engine.errors import InputError
+from engine.lessons import lessons
+from engine.world import Tile
+from gui.grid.view import GridView
+from gui.pictures import Picture
+from gui.sampling.bars import Bars
+from gui.theme import THEMES
+from gui.workspace import Origin
+from tests.gui.user import LEFT, PLAIN, RIGHT, drag, wait
+from tests.helpers import world
+
+NEED_AN_ANSWER = {"Ctrl+Q", "Ctrl+O", "Ctrl+S", "Ctrl+Shift+S"}
+NUMBERS = [
+    "0",
+    "1",
+    "1",
+    "2",
+    "3",
+    "7",
+    "12",
+    "40",
+    "0.5",
+    "0.99",
+    "-1",
+    "1e9",
+    "-1e9",
+    "1e5",
+    "x",
+    "1e-6",
+]
+EXTREMES = [
+    world("S"),
+    world("#"),
+    world("## ##"),
+    world("G"),
+    world("S#G"),
+    world("SJ", tiles={"J": Tile(jump_to="x")}),
+    world("SRG", 1e9, {"R": Tile(1e9)}, step_reward=-1e9, bump_reward=-1e9),
+    world("S.G ...", gamma=0.0, slip=1.0, wind=(9, -9, 0)),
+    world("S" + "." * 254 + "G", diagonals=True, stay=True),
+    world(" ".join(["S" + "." * 79] + ["." * 80] * 78 + ["." * 79 + "G"]), slip=0.2),
+]
+LONGEST_ANSWER = 10  # Seconds. Any longer is a hang, even on a slow machine.
+
+
+class Monkey:
+    def __init__(self, user, seed):
+        self.user, self.window, self.chance = user, user.window, random.Random(seed)
+        keys = [action.shortcut().toString() for action in self.window.menus.actions]
+        self.keys = [key for key in keys if key and key not in NEED_AN_ANSWER]
+        self.weights = {
+            self.click: 20, self.shortcut: 20, self.stroke: 16, self.choose: 10, self.type_in: 10,
+            self.tap: 8, self.slide: 6, self.run: 8, self.scroll: 2, self.pick_row: 2,
+            self.resize: 1, self.extreme: 1, self.lesson: 1, self.theme: 0.2, self.export: 0.5,
+        }  # fmt: skip
+
+    def play(self, moves):
+        for _ in range(moves):
+            (move,) = self.chance.choices(list(self.weights), list(self.weights.values()))
+            began = time.monotonic()
+            move()
+            wait(self.chance.choice([0, 0, 1, 20]))
+            assert time.monotonic() - began < LONGEST_ANSWER, move.__name__
+            self.check_the_grid()
+            if self.chance.random() < 0.3:
+                for other in QApplication.topLevelWidgets():
+                    if other is not self.window:
+                        other.hide()
+                self.window.activateWindow()
+
+    def check_the_grid(self):
+        player, workspace = self.user.player, self.user.workspace
+        self.user.board.refresh(True)
+        scene = self.user.editor.scene
+        assert player.snapshot is None or player.snapshot.wish.run_id == workspace.run_id
+        assert scene.world is (
+            player.frame.model.world if player.rewound and player.frame else workspace.world
+        )
+        assert scene.arrows is None or not scene.arrows[~scene.world.standing].any()
+
+    def some(self, *kinds):
+        found = [
+            w
+            for kind in kinds
+            for w in self.window.findChildren(kind)
+            if w.isVisible() and w.isEnabled()
+        ]
+        return self.chance.sample(found, min(len(found), 1))
+
+    def point_in(self, widget):
+        return QPointF(
+            *(self.chance.uniform(-0.1, 1.1) * side for side in (widget.width(), widget.height()))
+        )
+
+    def click(self):
+        for button in self.some(QAbstractButton):
+            if type(button).__module__.startswith("gui") and not getattr(button, "menu", bool)():
+                button.click()
+
+    def shortcut(self):
+        self.user.press(self.chance.choice(self.keys))
+
+    def run(self):
+        if not self.window.page.running:
+            self.window.run_button.click()
+
+    def stroke(self):
+        for widget in self.some(GridView, Bars):
+            points = [self.point_in(widget) for _ in range(self.chance.randint(1, 4))]
+            drag(
+                widget,
+                points,
+                self.chance.choice([LEFT, LEFT, LEFT, RIGHT, Qt.MouseButton.MiddleButton]),
+            )
+
+    def scroll(self):
+        for widget in self.some(GridView):
+            at, turn = self.point_in(widget), QPoint(0, self.chance.randint(-600, 900))
+            still = Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+            QApplication.sendEvent(widget, QWheelEvent(at, at, QPoint(), turn, *still))
+
+    def choose(self):
+        for choice in self.some(QComboBox):
+            self.user.pick(choice, choice.itemData(self.chance.randrange(choice.count())))
+
+    def type_in(self):
+        for field in self.some(QLineEdit):
+            self.user.type_in(field, self.chance.choice(NUMBERS))
+
+    def tap(self):
+        self.user.editor.setFocus()
+        if self.window.focusWidget() is self.user.editor:
+            keys = ["Up", "Right", "Down", "Left", "Return", "Delete", "Escape", "5", "9"]
+            self.user.tap(*self.chance.choices(keys, k=3))
+
+    def slide(self):
+        for slider in self.some(QSlider):
+            slider.setValue(
+                self.chance.choice([0, slider.maximum(), self.chance.randint(0, slider.maximum())])
+            )
+
+    def pick_row(self):
+        for table in self.some(QTableView):
+            table.selectRow(self.chance.randint(0, table.model().rowCount()))
+
+    def resize(self):
+        self.window.showNormal()
+        self.window.resize(self.chance.randint(640, 1700), self.chance.randint(480, 1000))
+
+    def extreme(self):
+        choices = self.chance.choice(
+            [{}, {"max_steps": 100_000}, {"epsilon": 0.0}, {"epsilon": 1.0}]
+        )
+        self.user.workspace.load(Document(self.chance.choice(EXTREMES), choices), Origin(None))
+
+    def lesson(self):
+        self.window.lesson_bar.begin(self.chance.choice(lessons()))
+
+    def theme(self):
+        self.window.looks.take_theme(self.chance.choice(list(THEMES)))
+
+    def export(self):
+        made = self.window.page.exports()
+        for subject in self.chance.sample(list(made.pictures.values()), min(len(made.pictures), 1)):
+            assert Picture(subject, made.origin).svg()
+        for make in made.tables.values():
+            assert make()
+
+
+def unexpected(caught):
+    """A clear message about bad input is the app working as it should."""
+    return [error for _, error, _ in caught if not isinstance(error, InputError)]

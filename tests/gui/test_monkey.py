@@ -1,0 +1,24 @@
+"""For a long run: MONKEY_MOVES=5000 MONKEY_SEEDS=4 ./run test tests/gui/test_monkey.py"""
+
+import os
+
+import pytest
+
+from tests.gui.monkey import Monkey, unexpected
+
+MOVES = int(os.environ.get("MONKEY_MOVES", 600))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", 1))))
+def test_the_window_survives_a_monkey(user, qtbot, seed):
+    with qtbot.captureExceptions() as caught:
+        Monkey(user, seed).play(MOVES)
+    if errors := unexpected(caught):
+        raise ExceptionGroup("The monkey broke it", list({repr(e): e for e in errors}.values()))
+    user.window.lesson_bar.leave()
+    user.window.show_screen("learn")
+    user.open_preset("ledge")
+    user.workspace.choose({"episodes": 1000})
+    user.player.position = 100
+    user.window.toggle_run()
+    user.until(lambda: user.player.episodes == 1000)
