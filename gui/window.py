@@ -86,6 +86,7 @@ class Window(QMainWindow):
         self.learn.editor.setFocus()
 
         self._stopwatch, self._clock = QElapsedTimer(), QTimer(self, interval=FRAME_MS)
+        self._clock.setObjectName("clock")
         self._clock.setTimerType(Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         self._stopwatch.start()

@@ -5,6 +5,7 @@ import math
 from engine.analyst import Assessment
 from engine.frame import Episode, Frame
 from engine.history import Point
+from engine.measures import Measure
 from engine.session import Session, Snapshot, Wish
 from engine.settings import MAX_EPISODES
 from engine.world import Cell
@@ -52,6 +53,18 @@ class Player:
         if self.replay is not None:
             return self.replay.episode
         return self.snapshot.episode if self.snapshot else None
+
+    @property
+    def measure(self) -> Measure | None:
+        """Of the moment on show, or else the newest that is known."""
+        if self.rewound is not None:
+            return self.rewound.measure
+        if self.replay is not None and not self.replay.finished and self.snapshot is not None:
+            episodes = self.episodes
+            for point in self.snapshot.history.points[:-4:-1]:
+                if point.episodes == episodes and point.measure is not None:
+                    return point.measure
+        return self.assessment.measure if self.assessment else None
 
     @property
     def pace(self) -> Pace:

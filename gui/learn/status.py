@@ -84,8 +84,7 @@ class Status(QFrame):
 
     def refresh(self) -> None:
         player = self._player
-        frame, known = player.frame, player.rewound or player.assessment
-        measure = known.measure if known and not player.workspace.hide_answers else None
+        frame, measure = player.frame, None if player.workspace.hide_answers else player.measure
         self.figures.say(standing(frame, measure) if frame else "Episode 0")
         self.advice = advice = self._advise()
         self.line.say(advice.text)

@@ -12,6 +12,7 @@ from engine.model import build_model
 from engine.run import Run
 from engine.settings import resolve
 from engine.setup import Setup
+from tests.benchmarks.common import heading, row
 
 CONTROL = ("soft", "exploring-starts", "off-policy", "sarsa", "q-learning")
 
@@ -40,7 +41,7 @@ def generated(first_seed):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("./run benchmark convergence", description=__doc__)
     parser.add_argument("worlds", choices=["presets", "generated"])
     parser.add_argument("--methods", default=",".join(CONTROL))
     parser.add_argument("--seeds", type=int, default=10)
@@ -48,7 +49,7 @@ def main():
     options = parser.parse_args()
     methods, presets = options.methods.split(","), options.worlds == "presets"
     worlds = [(n, preset(n).world) for n in PRESETS] if presets else generated(options.first_world)
-    print("| World |", " | ".join(methods), "|\n" + "| --- " * (len(methods) + 1) + "|")
+    heading("World", *(f"`{method}`" for method in methods))
     with ThreadPoolExecutor() as pool:
         for name, world in worlds:
             solver = Solver(build_model(world))
@@ -57,9 +58,4 @@ def main():
                 [pool.submit(passes, solver, m, s, 10**6, scale) for s in range(options.seeds)]
                 for m in methods
             ]
-            counts = [str(sum(job.result() for job in row)) for row in jobs]
-            print(f"| {name} |", " | ".join(counts), "|", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            row(name, *(sum(job.result() for job in seeds) for seeds in jobs))

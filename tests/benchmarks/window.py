@@ -1,0 +1,173 @@
+"""The real window at 1920 × 1080: its frames, its learning speed, its answers and its memory.
+
+It needs a display. Name `frames`, `actions` or `memory` to run only that part.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from engine.document import Document
+from engine.files.reading import preset
+from engine.folders import user_folder
+from gui.grid.scene import VIEWS
+from gui.launch import prepare_process
+from gui.pictures import Picture, png_bytes
+from gui.window import Window
+from gui.workspace import Origin
+from tests.benchmarks.common import heading, row, seconds_of, sized_worlds, steps_a_second
+from tests.gui.user import User, wait
+
+FRAME_COLUMNS = ("Median", "95%", "Longest")
+FOR_EVER = {"episodes": 10**12}
+
+
+@contextmanager
+def frames_of(window):
+    """Yields a list, which ends up with the three figures of FRAME_COLUMNS."""
+    ticks, figures = [], []
+    link = window.findChild(QTimer, "clock").timeout.connect(
+        lambda: ticks.append(time.perf_counter())
+    )
+    yield figures
+    window.disconnect(link)
+    figures += [f"{ms:.0f} ms" for ms in np.percentile(np.diff(ticks) * 1e3, [50, 95, 100])]
+
+
+def load(user, world, **choices):
+    user.workspace.load(Document(world, choices), Origin(None))
+    user.settle()
+    user.player.position = 100
+
+
+def flat_out(user, seconds):
+    """Returns the steps a second and the frame times."""
+    user.player.run()
+    wait(300)
+    with frames_of(user.window) as frames:
+        steps, began = user.player.frame.steps, time.perf_counter()
+        wait(seconds * 1000)
+        speed = (user.player.frame.steps - steps) / (time.perf_counter() - began)
+    user.player.pause()
+    user.settle()
+    return speed, frames
+
+
+def frames(user):
+    heading("Flat out, ε-soft", "Of the text command's speed", *FRAME_COLUMNS)
+    worlds = sized_worlds()
+    for name, world in worlds.items():
+        alone = steps_a_second(world, "soft", 5)
+        load(user, world, **FOR_EVER)
+        speed, times = flat_out(user, 5)
+        row(name, f"{speed / alone:.0%}", *times)
+
+    some = ("rooms, 20 × 20", "lake, 256 × 256")
+    heading("Frames while showing", *(f"{name}: median, 95%, longest" for name in some))
+    shown = {label: [user.board.views.buttons[view]] for view, (label, _) in VIEWS.items()}
+    shown["Exact, Beside and Route"] = [user.board.exact, user.board.beside, user.board.route]
+    shown |= {f"The {tab} tab": [user.learn.tabs.buttons[tab]] for tab in ("cell", "episode")}
+    cells = {label: [] for label in shown}
+    for name in some:
+        load(user, worlds[name], method="exploring-starts", **FOR_EVER)
+        user.learn.cell_tab.select((0, 0))
+        for label, buttons in shown.items():
+            for button in buttons:
+                button.click()
+            cells[label].append(", ".join(flat_out(user, 3)[1]))
+            for button in (*buttons, user.board.views.buttons["values"]):
+                button.click()
+            user.learn.tabs.choose("plots")
+    for label, figures in cells.items():
+        row(label, *figures)
+
+    heading("Other screens, running", *FRAME_COLUMNS)
+    load(user, preset("cliff").world)
+    for name in ("compare", "sampling"):
+        screen = user.window.show_screen(name)
+        wait(300)
+        screen.run()
+        with frames_of(user.window) as times:
+            user.until(lambda screen=screen: not screen.running)
+        row(Window.SCREENS[name][0], *times)
+    user.window.show_screen("learn")
+
+
+def actions(user):
+    def shown(action):
+        def act_and_paint():
+            action()
+            user.learn.tick(0)
+            user.window.repaint()
+
+        return seconds_of(act_and_paint)
+
+    def until_solved():
+        def solved():
+            known = user.player.assessment
+            return known and known.frame.model.world.same_rules(user.workspace.world)
+
+        return seconds_of(lambda: user.until(solved))
+
+    def picture(write):
+        made = user.learn.exports()
+        return seconds_of(lambda: write(Picture(made.pictures["Grid"], made.origin)))
+
+    timings = {}
+    worlds = {name: world for name, world in sized_worlds().items() if name != "cliff"}
+    path = user_folder("state") / "benchmark.toml"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for world in worlds.values():
+        load(user, world, method="exploring-starts", **FOR_EVER)
+        flat_out(user, 1)
+        user.workspace.origin.path = path
+        stroke = [(2, 1), (2, 3)]
+        for name, measure in {
+            "A brush stroke": lambda stroke=stroke: shown(lambda: user.draw("pit", *stroke)),
+            "Its exact answer": until_solved,
+            "Inspecting a cell": lambda: shown(lambda: user.draw("inspect", (0, 0))),
+            "Rewinding": lambda: shown(lambda: user.learn.status.timeline.setValue(3)),
+            "The grid as PNG": lambda: picture(lambda made: png_bytes(made.image())),
+            "The grid as SVG": lambda: picture(Picture.svg),
+            "Q as CSV": lambda: seconds_of(user.learn.exports().tables["Q"]),
+            "Reset": lambda: shown(user.learn.reset),
+            "Saving": lambda: shown(user.window.files.save),
+            "Opening": lambda: shown(lambda: user.window.files.open(path)),
+        }.items():
+            timings.setdefault(name, []).append(f"{measure() * 1e3:,.0f}")
+    heading("Milliseconds for", *worlds)
+    for name, cells in timings.items():
+        row(name, *cells)
+
+
+def memory(user):
+    heading("Memory after", "10M episodes", "100M episodes")
+    for name in ("cliff", "lake, 256 × 256"):
+        load(user, sized_worlds()[name], method="off-policy")
+        cells = []
+        for episodes in (10**7, 10**8):
+            user.run_to(episodes)
+            cells.append(f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
+        row(name, *cells)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:  # Leave the user's own settings and drawings alone.
+        os.environ["GRIDWORLD_LAB_HOME"] = home
+        prepare_process()
+        _app, document = QApplication([]), preset("cliff")
+        user = User(Window(document, Origin(document)))
+        user.window.showNormal()
+        user.window.setGeometry(0, 0, 1920, 1080)
+        user.settle()
+        for part in (memory, frames, actions):
+            if part.__name__ in (sys.argv[1:] or [part.__name__]):
+                part(user)
+        user.window.shut_down()
