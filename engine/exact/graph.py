@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Flags, Floats, Ints
-from engine.model import Model
+from engine.compiled import kernel
+from engine.model import Dynamics, Model
 
 
 def headings(model: Model, taken: Flags | None) -> Flags:
@@ -42,14 +43,54 @@ def moves_to_end(model: Model, taken: Flags | None = None) -> Floats:
     return _distances(model, targets, sources, model.states)
 
 
+def reached_from(model: Model, states: Ints, taken: Flags | None = None) -> Flags:
+    return np.isfinite(_distances(model, *edges(model, taken), states))[: model.states]
+
+
 def reached_from_start(model: Model, taken: Flags | None = None) -> Flags:
-    return np.isfinite(_distances(model, *edges(model, taken), model.starts))[: model.states]
+    return reached_from(model, model.starts, taken)
 
 
 def trapped(model: Model, taken: Flags | None = None) -> Flags:
     """The states that an episode from the start can fall into and never end from."""
     stuck = np.isinf(moves_to_end(model, taken))[: model.states]
     return stuck & reached_from_start(model, taken) if stuck.any() else stuck
+
+
+def sure_to_end(model: Model, soft: bool) -> tuple[Flags, Floats]:
+    """The actions after which an episode can still be sure to end, and `moves_to_end` by those.
+
+    A `soft` policy takes every action now and then, so one risky action spoils its state.
+    """
+    safe = np.ones((model.states, model.actions), bool)
+    while True:
+        moves = moves_to_end(model, safe)
+        lost = np.isinf(moves)
+        if not lost.any() or not _drop_risky(model.dynamics, safe, lost, soft):
+            return safe, moves
+
+
+@kernel
+def _drop_risky(world: Dynamics, safe: Flags, lost: Flags, soft: bool) -> bool:
+    """Drop the actions that can lead to a lost node. A state left with none is lost too."""
+    states, actions = safe.shape
+    passes, changed = 0, True
+    while changed:
+        passes, changed = passes + 1, False
+        for hub in range(len(world.hub_bounds) - 1):
+            for s in world.hub_states[world.hub_bounds[hub] : world.hub_bounds[hub + 1]]:
+                lost[states + 1 + hub] |= lost[s]
+        for place in range(states):
+            s, kept = place if passes % 2 else states - 1 - place, 0
+            for a in range(actions):
+                risky = lost[s]
+                for outcome in range(len(world.chance)):
+                    risky |= lost[world.next_node[s, world.heading[outcome, a]]]
+                changed |= safe[s, a] and risky
+                safe[s, a] &= not risky
+                kept += safe[s, a]
+            lost[s] |= kept < (actions if soft else 1)
+    return passes > 1
 
 
 def dissection_order(model: Model) -> Ints:

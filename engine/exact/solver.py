@@ -116,28 +116,51 @@ class Solver:
         return Solution(values[:states], q, q >= best - slack, float(values[states + 1]))
 
     def _policy_iteration(self, epsilon: float) -> Solution:
-        if known := list(self._best.values()):
-            choice = known[-1].q.argmax(axis=1)
-        else:
-            nearness = -np.minimum(self.moves_to_end, self.model.nodes)
-            choice = self.model.expect(nearness[self.model.dynamics.next_node]).argmax(axis=1)
+        sensible, choice = self._first_policy(epsilon)
         tried = set()
         while True:
             policy = softened(1 << choice, self.model.actions, epsilon)
             gain, bias = self._gain_and_bias(policy)
             tried.add(hash(choice.tobytes()))
             if epsilon < 1:
-                self._improve(choice, policy, epsilon, gain, bias)
+                allowed = sensible & self._undecided(gain)[:, None]
+                self._improve(choice, allowed, policy, epsilon, gain, bias)
             # Comparing with every earlier policy also ends a cycle that rounding might cause.
             if hash(choice.tobytes()) in tried:
                 return self._solution(gain, bias)
 
+    def _first_policy(self, epsilon: float) -> tuple[Flags, Ints]:
+        """The actions that are worth considering, and a good choice among them."""
+        model, world = self.model, self.model.dynamics
+        sensible, moves = np.ones(self._reward.shape, bool), self.moves_to_end
+        all_moves_cost = (world.reward[world.next_node != model.states] < 0).all()
+        if world.gamma == 1 and all_moves_cost and np.isinf(moves).any():
+            # Any risk of never ending is worth −∞, and there is no use in making it smaller.
+            sensible, moves = graph.sure_to_end(model, soft=epsilon > 0)
+        merit = model.expect(-np.minimum(moves, model.nodes)[world.next_node])
+        for known in list(self._best.values())[-1:]:
+            merit = np.where(np.isfinite(known.values)[:, None], known.q, merit)
+        return sensible, np.where(sensible, merit, -np.inf).argmax(axis=1)
+
+    def _undecided(self, gain: Floats) -> Flags:
+        """Nothing beats +∞, so such states matter only where other values depend on them."""
+        others = gain[: self.model.states] <= 0
+        if others.all() or not others.any():
+            return others
+        others |= self._ahead(np.minimum(gain, 0)).any(axis=1)  # Their Q weighs gain against loss.
+        return graph.reached_from(self.model, np.flatnonzero(others))
+
     def _improve(
-        self, choice: Ints, policy: Floats, epsilon: float, gain: Floats, bias: Floats
+        self,
+        choice: Ints,
+        allowed: Flags,
+        policy: Floats,
+        epsilon: float,
+        gain: Floats,
+        bias: Floats,
     ) -> None:
         """Improve the gain, or else the bias (Puterman, Markov Decision Processes, 10.3)."""
         states = self.model.states
-        allowed = np.ones(self._reward.shape, bool)
         nothing = np.zeros_like(self._reward)
         if gain.any():
             if self._sweeps(nothing, allowed, epsilon, gain, choice):

@@ -78,6 +78,21 @@ def test_endless_worlds(drawn, value):
     assert solver_of(drawn).best().start_value == value
 
 
+def test_large_worlds_with_infinite_values_do_not_hang():
+    rooms = replace(generate("rooms", 150, 150, 0), slip=0.2)
+    assert solver_of(replace(rooms, step_reward=1.0)).best().start_value == np.inf
+    gale = replace(rooms, wind=(2,) * 149 + (0,), rows=(*rooms.rows[:-1], "G" + "." * 149))
+    assert solver_of(gale).best().start_value == -np.inf  # Nothing can go down against it.
+
+
+def test_a_risk_of_never_ending_is_avoided_at_any_price():
+    # The short way can slip through the jump into a closed room. The long way cannot.
+    tiles = {"J": Tile(jump_to="a")}
+    risky = solver_of(world("#J### S.G#a .#.## ...##", tiles=tiles, slip=0.2))
+    assert risky.best(0.1).start_value == -np.inf
+    assert np.isfinite(risky.best().start_value)
+
+
 def test_unreachable_cells_do_not_spoil_the_rest():
     assert solver_of(world("S.G#.")).best().values.tolist() == [-2, -1, -np.inf]
 
