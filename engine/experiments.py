@@ -207,7 +207,7 @@ class Experiment:
 
 
 SWEEPS = {
-    "epsilon": (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0),
+    "epsilon": (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6),
     "gamma": (0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0),
     "alpha": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0),
     "improve_every": (1, 3, 10, 30, 100, 1000, 10_000),
@@ -252,7 +252,7 @@ class Sweep(Experiment):
         if self.name == "epsilon":
             solver = self._solvers[0]
             if not solver.model.is_large:
-                xs = np.linspace(0, 1, 51).tolist()
+                xs = np.linspace(0, self.values[-1], 61).tolist()
             ys = [solver.best(epsilon).start_value for epsilon in xs]
         else:
             ys = [solver.best().start_value for solver in self._solvers]

@@ -85,7 +85,7 @@ class Frame:
         share = words.percent(self.tally["cut_offs"] / self.episodes)
         then = done[self.settings.at_limit] if self.settings.uses("at_limit") else ""
         limit = words.count(self.setup.step_limit, "step")
-        return f"{share.capitalize()} of episodes were cut off at {limit}{then}."
+        return f"{share.capitalize()} were cut off at {limit}{then}."
 
     def behaviour(self, states: Ints | slice = slice(None)) -> Floats:
         """The chance of each action, as the agent really acts."""

@@ -36,11 +36,10 @@ def row_of(episode: Episode, t: int, digits: int = 3) -> Row:
         minus = f"+ {before[1:]}" if note["before"] < 0 else f"− {before}"
         update = f"{before} + {number(note['rate'])}({target} {minus}) = {number(note['after'])}"
     elif note["verdict"] == tables.LEFT_TARGET:
-        update = "left the target later"
+        left_at = t + int(episode.notes["W"][t:].astype(bool).argmax())
+        update = f"left the target at step {left_at}"
     else:
         update = SKIPPED[note["verdict"]]
-    if t and episode.before.settings.weighs_returns and note["W"] > 0 == episode.notes[t - 1]["W"]:
-        update += "; left the target here"
     return Row(
         cell_name(model.cell(step["state"])),
         f"{model.world.actions[step['action']].arrow} {_manner(episode, t)}",

@@ -1,6 +1,7 @@
 """The manual, the list of keys, and About."""
 
 import html
+import math
 from collections.abc import Iterable
 from importlib.metadata import version
 
@@ -25,9 +26,10 @@ PAGES = {
     "benchmarks": "Benchmarks",
 }
 KEYS, ABOUT = "Keys", "About"
+KEY_COLUMNS = 3
 GRID_KEYS = (
     ("Arrows", "Move over the grid, or drive"),
-    ("Enter", "Draw or inspect there, or press the focused button"),
+    ("Enter", "Draw, inspect or press"),
     ("Shift+arrows", "Drag the brush"),
     ("Delete", "Erase"),
     ("Tab", "The next control"),
@@ -78,15 +80,13 @@ class Help(QDialog):
             for a in self._actions
             if not a.shortcut().isEmpty()
         ]
+        first = [key for key, _ in keys].index(QKeySequence("Space").toString(native))
         cells = [
             f"<td><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td>"
-            for key, what in (*keys, *GRID_KEYS)
+            for key, what in (*keys[first:], *keys[:first], *GRID_KEYS)
         ]
-        half = (len(cells) + 1) // 2
-        rows = "".join(
-            f"<tr>{left}{right}</tr>"
-            for left, right in zip(cells[:half], [*cells[half:], ""], strict=False)
-        )
+        height = math.ceil(len(cells) / KEY_COLUMNS)
+        rows = "".join(f"<tr>{''.join(cells[line::height])}</tr>" for line in range(height))
         return f"<h2>Keys</h2><table cellpadding=2 width=100%>{rows}</table>"
 
 

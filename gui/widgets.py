@@ -53,6 +53,10 @@ def column(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, gap, margin)
 
 
+def turn(layout: QBoxLayout, upright: bool) -> None:
+    layout.setDirection(layout.Direction.TopToBottom if upright else layout.Direction.LeftToRight)
+
+
 def box(layout: QLayout, role: str = "") -> QFrame:
     frame = QFrame()
     frame.setProperty("role", role)

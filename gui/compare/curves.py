@@ -94,7 +94,7 @@ def sweep_figure(sweep: Sweep, colour_of: dict[str, int], hide_answers: bool) ->
         xs, ys = sweep.exact_line
         label = "exact best ε-soft" if sweep.name == "epsilon" else "exact optimum"
         curves.insert(0, Curve(xs, ys, look.theme.text, label, width=1.2))
-        anchors = ys[xs <= 0.5] if sweep.name == "epsilon" else ys
+        anchors = ys
     x_log = sweep.name in ("alpha", "improve_every")
     x_range = (x[0] / 1.2, x[-1] * 1.2) if x_log else (x[0] - 0.02, x[-1] + 0.02)
     y_range = range_around(anchors.tolist(), every, every[:0] if len(anchors) else every)

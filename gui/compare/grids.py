@@ -4,14 +4,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from engine import lineups, words
+from engine.exact.solver import Solution
 from engine.experiments import Experiment
+from engine.measures import aimed_epsilon
 from engine.world import World
 from gui.grid.legend import Legend
 from gui.grid.scene import Scene, learned_scene
 from gui.grid.view import GridView
-from gui.widgets import PADDING, Line, Text, box, column, row
+from gui.widgets import PADDING, Line, Text, box, column, row, turn
 
 FRAMES_A_SECOND = 8
+
+
+def _lowest_aim(experiment: Experiment) -> Solution | None:
+    """It gives one colour scale that suits all the grids."""
+    firsts = [frames[0] for frames in experiment.frames if frames]
+    aims = filter(None, (frame.setup.solver.solved(aimed_epsilon(frame)) for frame in firsts))
+    return min(aims, key=lambda aim: aim.start_value, default=None)
 
 
 class Grids(QFrame):
@@ -26,16 +35,15 @@ class Grids(QFrame):
         self._boxes = [box(column(name, (view, 1), gap=3)) for name, view in parts]
         self._count = Text(role="muted")
         self.legend = Legend()
-        self.setLayout(
-            column(
-                (row(*((each, 1) for each in self._boxes), gap=PADDING), 1),
-                row((self.legend, 1), self._count),
-                gap=4,
-                margin=PADDING - 2,
-            )
-        )
+        self._grids = row(*((each, 1) for each in self._boxes), gap=PADDING)
+        self._key = row((self.legend, 1), self._count, gap=2)
+        self.setLayout(column((self._grids, 1), self._key, gap=4, margin=PADDING - 2))
         self.time = 0.0
         self._shown: list[object] = []
+
+    def stack(self, upright: bool) -> None:
+        for layout in (self._grids, self._key):
+            turn(layout, upright)
 
     def clear(self, world: World, names: list[str]) -> None:
         self.time, self._shown = 0.0, [None] * len(names)
@@ -53,9 +61,7 @@ class Grids(QFrame):
             frame = frames[min(int(self.time), len(frames) - 1)] if frames else None
             if frame is not None and frame is not self._shown[place]:
                 self._shown[place] = frame
-                solver = frame.setup.solver
-                # One colour scale for all, taken from the optimum.
-                aim = None if hide_answers else solver.solved(0)
+                aim = None if hide_answers else _lowest_aim(experiment)
                 scene = learned_scene(frame, frame.model.world, "values", aim)
                 self.views[place].show_scene(scene)
                 self.legend.explain(scene)

@@ -30,7 +30,7 @@ from gui.plots.figure import Figure
 from gui.screen import PATIENCE, Exports, Screen
 from gui.tables import Table
 from gui.theme import look
-from gui.widgets import Button, Line, Segments, SidePanel, Text, Toolbar, card, column, row
+from gui.widgets import Button, Line, Segments, SidePanel, Text, Toolbar, card, column, row, turn
 from gui.workspace import Workspace
 
 REDRAW_SECONDS = 0.2
@@ -76,7 +76,8 @@ class CompareScreen(Screen):
         opener = (Text("Seed", "field"), self.seed, self.open)
         self.transport = Toolbar(row(4, self.bar, (self.state, 1), *opener), [])
         results = card(self._plot_bar, (self.chart, 1), self.table, gap=4)
-        self.setLayout(row(self.left, (column((self.grids, 5), (results, 9)), 1)))
+        self._split = column((self.grids, 5), (results, 9))
+        self.setLayout(row(self.left, (self._split, 1)))
 
         self.lineup.changed.connect(self.reset)
         workspace.changed.connect(self._follow_workspace)
@@ -227,7 +228,11 @@ class CompareScreen(Screen):
         self.table.fit_rows(MOST_ROWS_IN_VIEW)
 
     def present(self, presenting: bool) -> None:
+        """Under a lesson's text, the plot needs the whole height."""
         self.left.setVisible(not presenting)
+        turn(self._split, upright=not presenting)
+        self._split.setStretch(1, 14 if presenting else 9)
+        self.grids.stack(upright=presenting)
 
     def exports(self) -> Exports:
         if (experiment := self.experiment) is None:

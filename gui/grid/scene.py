@@ -110,8 +110,8 @@ def learned_scene(
 
     if view == "visits":
         shade = np.where(frame.visits > 0, frame.visits, np.nan)
-        most = 10 ** np.ceil(np.log10(max(frame.visits.max(), 10)))
-        scale = Scale("Returns", "visits", 1, most, logarithmic=True)
+        fewest, most = (float(f"{max(end, 1):.1g}") for end in _span(shade))
+        scale = Scale("Returns", "visits", fewest, max(most, 10 * fewest), logarithmic=True)
     elif view == "error" and aim is not None:
         shade = np.where(frame.visits > 0, abs(frame.q - aim.q), np.nan)
         low, high = _span(aim.values)

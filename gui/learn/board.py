@@ -21,7 +21,7 @@ from gui.learn.editor import GridEditor, outline
 from gui.learn.player import Player
 from gui.learn.toolbox import Toolbox
 from gui.theme import look
-from gui.widgets import PADDING, STRETCH, Button, Line, Segments, Toolbar, box, column, row
+from gui.widgets import PADDING, STRETCH, Button, Line, Segments, Toolbar, box, column, row, turn
 
 MOST_OUTLINED = 1500
 READABLE_PACE = 10  # Steps a second.
@@ -165,9 +165,7 @@ class Board(QFrame):
         self._twin_box.setVisible(beside)
         if beside:
             wide = world.shape[1] / world.shape[0] > self.width() / max(self.height() - 130, 1)
-            self._grids.setDirection(
-                self._grids.Direction.TopToBottom if wide else self._grids.Direction.LeftToRight
-            )
+            turn(self._grids, upright=wide)
             self.twin.show_scene(twin)
 
     def _keep_in_step(self) -> None:

@@ -120,7 +120,7 @@ class RunFigures:
         if aim == "target":
             return self._fitted(self._exact(figure, "best", "exact", theme.good), [measure.best])
         figure = self._exact(figure, "optimal", "optimal", theme.good)
-        if aim == "soft" and not math.isnan(measure.best):
+        if aim == "soft" and measure.best < measure.optimal:
             figure = self._exact(figure, "best", "best ε-soft", theme.jump)
         if math.isinf(measure.start_value) and self.now.episodes[-1:].any():
             figure = replace(

@@ -15,8 +15,8 @@ COLUMNS = {
     "t": ("The step.", 26),
     "Cell": ("Row and column, from 0 at the top left.", 48),
     "Action": ("Whether it was greedy or explored. A drawn first action opens the episode.", 76),
-    "R": ("The reward for this step.", 42),
-    "G": ("The return from here on: R + γ × the G below.", 50),
+    "R": ("The reward for this step.", 40),
+    "G": ("The return from here on: R + γ × the G below.", 46),
     "W": ("The product of π / b over the later steps.", 40),
     "Update of Q": ("Q + rate × (target − Q), or why nothing was updated.", 0),
 }

@@ -29,7 +29,7 @@ TABS = {
     "cell": ("Cell", "One cell taken apart."),
     "episode": ("Episode", "One episode taken apart."),
 }
-TAB_WIDTHS = {"plots": 340, "cell": 340, "episode": 470}
+TAB_WIDTHS = {"plots": 340, "cell": 340, "episode": 530}
 # While it runs, the grid and the side take turns, so that no frame has to redraw both.
 FRAMES_A_ROUND, GRID_TURNS, SIDE_TURNS, STATUS_TURNS = 12, (0, 3, 6, 9), (1, 7), (5, 11)
 

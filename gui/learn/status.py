@@ -46,7 +46,7 @@ def standing(frame: Frame, measure: Measure | None) -> str:
         endless = ", since it may never end" * math.isinf(measure.start_value)
         text += f" · start value {words.number(measure.start_value)}{endless}"
         text += f" ({best}optimal {words.number(measure.optimal)})"
-    return text + (f" · {note.removesuffix('.')}" if (note := frame.cut_off_note()) else "")
+    return text + (f" · {note.replace(' were', '')[:-1]}" if (note := frame.cut_off_note()) else "")
 
 
 class Status(QFrame):

@@ -105,10 +105,8 @@ class Chart(QWidget):
         for band in figure.bands:
             self._draw_band(band)
         if (bars := figure.bars) is not None:
-            steps = Band(
-                bars.edges.repeat(2)[1:-1], *np.outer((0, 1), bars.heights.repeat(2)), bars.colour
-            )  # type: ignore[call-arg]
-            self._draw_band(steps, 0.6)
+            x, tops = bars.edges.repeat(2)[1:-1], bars.heights.repeat(2)
+            self._draw_band(Band(x, np.zeros_like(tops), tops, bars.colour), 0.6)
         for curve in figure.curves:
             self._draw_curve(curve)
         self._draw_lines(figure)
@@ -224,12 +222,8 @@ class Chart(QWidget):
             x = float(self._x(figure.cursor))
             self._line((x, x), (bottom, top), _pen(look.theme.agent, 1.6))
         if figure.message:
-            self._text(
-                figure.message,
-                look.theme.muted,
-                ((left + right) / 2, (bottom + top) / 2),
-                (0.5, 0.5),
-            )
+            y = bottom + line_height if levels else (bottom + top) / 2
+            self._text(figure.message, look.theme.muted, ((left + right) / 2, y), (0.5, 0.5))
 
     def _line(self, x: Range, y: Range, pen: QPen) -> None:
         self._item("line", pg.PlotCurveItem, 1).setData(np.array(x), np.array(y), pen=pen)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Figure:
     marks: Sequence[tuple[float, str]] = ()  # Labelled vertical lines.
     bars: Bars | None = None
     cursor: float | None = None
-    message: str = field(default="")  # Shown in the middle, in place of data.
+    message: str = ""  # Shown in the plot, in place of data.
 
 
 def finite(values: Sequence[float] | Floats) -> Floats:

@@ -19,6 +19,7 @@ STATISTICS = {
     "variance": ("Variance", "How much the runs differ from each other."),
     "effective": ("Effective N", "(Σ W)² / Σ W²: how many samples of p these are worth."),
 }
+ROUNDING = 1e-16  # An exact estimate still has a squared error of about this share.
 STATISTIC_TITLES = {"squared_error": "Mean squared error", "effective": "Effective sample size"}
 
 
@@ -64,6 +65,7 @@ def statistic_figure(curves: Curves, name: str, x_label: str, hide_answers: bool
         ]
     every = np.concatenate([line.y for line in lines])
     if name != "bias":
+        every = every[every > ROUNDING * every.max(initial=0)]
         return Figure(title, x_label, label, _x_range(curves), decades(every), True, True, lines)
     known = every[np.isfinite(every)]
     y_range = rounded(known.min(initial=0), known.max(initial=0))

@@ -10,19 +10,17 @@ from engine.files import tables
 from engine.lessons import Step, sampling_figures
 from engine.sampling.blackboard import BOARDS, BlackboardSource, with_chance
 from engine.sampling.episodes import WorldSource
-from engine.sampling.sources import EXAMPLE, GRIDWORLD, SOURCES, source_for, usual_runs
+from engine.sampling.sources import GRIDWORLD, SOURCES, source_for, usual_runs
 from engine.sampling.trials import ESTIMATES, MOST_SAMPLES, Curves, Trials
 from engine.settings import SETTINGS, resolve
 from gui.fields import Choice, Form, Number, field_for
-from gui.grid.legend import Legend
-from gui.grid.scene import Scene, target_scene
-from gui.grid.view import GridView
+from gui.grid.scene import Scene
 from gui.jobs import Jobs
 from gui.learn.world_panel import WorldChoice
 from gui.plots.chart import Chart
 from gui.plots.figure import Figure
 from gui.sampling import curves as figures
-from gui.sampling.bars import Bars
+from gui.sampling.subject import Subject
 from gui.screen import PATIENCE, Exports, Screen
 from gui.theme import look
 from gui.widgets import (
@@ -33,7 +31,6 @@ from gui.widgets import (
     SidePanel,
     Text,
     Toolbar,
-    box,
     card,
     column,
     row,
@@ -42,20 +39,6 @@ from gui.workspace import Workspace
 
 USUAL_STOP = 1_000_000
 GROWTH = 2.2  # Run draws this many times the samples so far, each second.
-BARS = {
-    "p": ("p: the target", "The chances that we want the expectation under. Drag a bar.", 2, 1.0),
-    "q": ("q: what is drawn", "The chances that the samples really come from. Drag a bar.", 3, 1.0),
-    "f": ("f: the value", "What each outcome is worth. Drag a bar.", 4, 10.0),
-    "weights": ("W = p / q", "How much each sample counts.", 5, 2.0),
-}
-ABOUT = {
-    EXAMPLE: "Sutton and Barto's Example 5.5 and Figure 5.4. There is one state. Left stays in it "
-    "with chance 0.9, and otherwise ends with +1. Right ends with 0.\n\np is the policy that "
-    "always goes left, q tosses a coin, and f is the return. An episode of k lefts has the weight "
-    "2ᵏ, so long episodes are rare but huge, and the ordinary estimate has infinite variance.",
-    GRIDWORLD: "An outcome is now a whole episode. p is the policy of these arrows, q is that "
-    "policy softened by ε, and f is the return. W is the product of π / b over the steps.",
-}
 
 
 class SamplingScreen(Screen):
@@ -103,30 +86,16 @@ class SamplingScreen(Screen):
             ),
         )
 
-        self.bars = {
-            name: Bars(*details, fixed=name == "weights") for name, details in BARS.items()
-        }
-        titled = [
-            (column(Text(BARS[name][0], "heading"), (bars, 1), gap=0), 1)
-            for name, bars in self.bars.items()
-        ]
-        self._blackboard = box(row(*titled, gap=16))
-        self.grid, self._legend, self.about = (
-            GridView(workspace.world),
-            Legend(),
-            Text(wrap=True),
-        )
-        self._gridworld = box(column((self.grid, 1), self._legend, gap=2))
+        self.subject = Subject(workspace.world)
         self.charts = {
             name: Chart(figures.TITLES.get(name, "Statistics"))
             for name in (*ESTIMATES, "statistic")
         }
         self.statistic = Segments(figures.STATISTICS)
-        self._what = column((self._blackboard, 1), (self._gridworld, 1), self.about)
         statistics = card(
             Toolbar(row(self.statistic, STRETCH), []), (self.charts["statistic"], 1), gap=4
         )
-        top = row((card((self._what, 1)), 8), (statistics, 5))
+        top = row((self.subject, 8), (statistics, 5))
         bottom = row(*((card(self.charts[kind]), 1) for kind in ESTIMATES))
         self.setLayout(row(self.left, (column((top, 1), (bottom, 1)), 1)))
 
@@ -146,7 +115,7 @@ class SamplingScreen(Screen):
         for name, field in self.fields.items():
             field.edited.connect(partial(self._choose, name))
         for name in ("p", "q", "f"):
-            self.bars[name].dragged.connect(partial(self._drag, name))
+            self.subject.bars[name].dragged.connect(partial(self._drag, name))
         workspace.changed.connect(self._follow_workspace)
         self.take_source(self.name)
 
@@ -201,18 +170,8 @@ class SamplingScreen(Screen):
             )
         for name, field in self.fields.items():
             field.show_value(getattr(settings, name))
-        self._blackboard.setVisible(self.name in BOARDS)
-        for part in (self._gridworld, self._of_world):
-            part.setVisible(self.name == GRIDWORLD)
-        self.grid.show_scene(Scene(world))
-        for name, bars in self.bars.items():
-            bars.values, bars.flagged, bars.lit = (
-                getattr(self.board, name),
-                self.board.uncovered.tolist(),
-                None,
-            )
-            bars.update()
-        self.bars["weights"].top = max(2.0, self.board.weights.max())
+        self._of_world.setVisible(self.name == GRIDWORLD)
+        self.subject.show_source(self.name, self.board, world)
 
     def draw(self, more: int) -> None:
         if self.trials is not None:
@@ -275,10 +234,7 @@ class SamplingScreen(Screen):
         trials, curves, hidden = self.trials, self.curves, self.workspace.hide_answers
         drawn = int(curves.samples.max(initial=0)) if curves else 0
         self.count.say(f"N = {drawn:,}")
-        about = ABOUT.get(
-            self.name,
-            "Samples come from q. Weighting each by p / q estimates the mean of f under p.",
-        )
+        note = ""
         lines = [] if hidden or curves is None else [f"Exact: {words.number(curves.exact, 4)}"]
         if curves is not None and drawn:
             lines += [
@@ -286,22 +242,14 @@ class SamplingScreen(Screen):
                 for kind in ESTIMATES
             ]
         if trials is not None and isinstance(source := trials.source, BlackboardSource):
-            about = ("" if hidden else figures.coverage_note(self.board)) or about
-            for bars in self.bars.values():
-                bars.lit = source.newest
-                bars.update()
+            note = "" if hidden else figures.coverage_note(self.board)
+            self.subject.light(source.newest)
             if (outcome := source.newest) is not None:
                 W, f = (words.number(each[outcome]) for each in (self.board.weights, self.board.f))
                 lines.append(f"\nIt drew {'ABCDEFGH'[outcome]}: W = {W}, f = {f}.")
-        elif (
-            trials
-            and curves
-            and isinstance(trials.source, WorldSource)
-            and self.grid.scene.arrows is None
-        ):
-            self.grid.show_scene(target_scene(trials.source.setup))
-            self._legend.explain(self.grid.scene)
-        self.about.setText(about)
+        elif trials and curves and isinstance(trials.source, WorldSource):
+            self.subject.show_policy(trials.source.setup)
+        self.subject.explain(note)
         self.tally.setText("\n".join(lines) if drawn or lines else "Nothing is drawn yet.")
 
     def present(self, presenting: bool) -> None:

@@ -52,9 +52,7 @@ def test_an_epsilon_sweep_follows_the_exact_curve():
     )
     assert [line.name for line in sweep.lines] == ["ε-soft"]
     exact = [solver_of("corners").best(epsilon).start_value for epsilon in sweep.values]
-    np.testing.assert_allclose(
-        np.interp([0.1, 0.5, 1], *sweep.exact_line), np.array(exact)[[2, 5, 7]]
-    )
+    np.testing.assert_allclose(np.interp(sweep.values, *sweep.exact_line), exact)
     np.testing.assert_allclose(
         [each.median for each in sweep.summaries(0)][2:], exact[2:], rtol=0.03
     )

@@ -75,9 +75,11 @@ def test_dragging_q_to_zero_breaks_coverage(user):
     screen = user.window.page
     user.until(lambda: "It drew" in screen.tally.text())
     screen.draw(999)
-    bars = screen.bars["q"]
+    bars = screen.subject.bars["q"]
     drag(bars, [QPointF(5, 30), QPointF(5, bars.height())])
-    user.until(lambda: "never draws A" in screen.about.text() and screen.count.whole == "N = 1,000")
+    user.until(
+        lambda: "never draws A" in screen.subject.about.text() and screen.count.whole == "N = 1,000"
+    )
     assert screen.board.q == pytest.approx((0, 0.25, 0.25, 0.25, 0.25))
 
 
@@ -90,7 +92,7 @@ def test_every_source_can_be_drawn_from(user):
         user.until(lambda: screen.count.whole == "N = 2,000" and not screen.running)
         assert b"weighted_bias" in screen.exports().tables["Statistics"]()
     assert screen.name == GRIDWORLD and screen.curves.exact == pytest.approx(0.9**6)
-    user.until(lambda: screen.grid.scene.arrows is not None)
+    user.until(lambda: screen.subject.grid.scene.arrows is not None)
 
 
 def test_a_lesson_gives_the_world_back_with_its_undo(user):

@@ -1,0 +1,89 @@
+"""The card that shows what is sampled: a blackboard, the book's example, or a gridworld."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from engine.sampling.blackboard import BOARDS, Blackboard
+from engine.sampling.sources import EXAMPLE, GRIDWORLD
+from engine.setup import Setup
+from engine.world import World
+from gui.grid.legend import Legend
+from gui.grid.scene import Scene, target_scene
+from gui.grid.view import GridView
+from gui.sampling.bars import Bars
+from gui.style import draw_icon
+from gui.theme import look
+from gui.widgets import PADDING, Text, box, column, row
+
+BARS = {
+    "p": ("p: the target", "The chances that we want the expectation under. Drag a bar.", 2, 1.0),
+    "q": ("q: what is drawn", "The chances that the samples really come from. Drag a bar.", 3, 1.0),
+    "f": ("f: the value", "What each outcome is worth. Drag a bar.", 4, 10.0),
+    "weights": ("W = p / q", "How much each sample counts.", 5, 2.0),
+}
+ABOUT_BOARDS = "Samples come from q. Weighting each by p / q estimates the mean of f under p."
+ABOUT = {
+    EXAMPLE: "Sutton and Barto's Example 5.5 and Figure 5.4. p always goes left, q tosses a coin, "
+    "and f is the return. An episode of k lefts has the weight 2ᵏ, so long episodes are rare but "
+    "huge, and the ordinary estimate has infinite variance.",
+    GRIDWORLD: "An outcome is now a whole episode. p is the policy of these arrows, q is that "
+    "policy softened by ε, and f is the return. W is the product of π / b over the steps.",
+}
+DIAGRAM_SHAPE = QSize(420, 110)
+
+
+class Diagram(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(
+            "One state. Left stays with chance 0.9, or else ends with +1. Right ends with 0."
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = DIAGRAM_SHAPE.scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        place = QRectF(0, 0, size.width(), size.height())
+        place.moveCenter(QRectF(self.rect()).center())
+        with QPainter(self) as painter:
+            draw_icon(painter, "example", look.theme.text, place)
+
+
+class Subject(QFrame):
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._usual_words = ""
+        self.bars = {name: Bars(*each, fixed=name == "weights") for name, each in BARS.items()}
+        titled = [
+            (column(Text(BARS[name][0], "heading"), (bars, 1), gap=0), 1)
+            for name, bars in self.bars.items()
+        ]
+        self.grid, self._legend, self.about = GridView(world), Legend(), Text(wrap=True)
+        self._blackboard, self._diagram = box(row(*titled, gap=16)), Diagram()
+        self._gridworld = box(column((self.grid, 1), self._legend, gap=2))
+        parts = [(part, 1) for part in (self._blackboard, self._diagram, self._gridworld)]
+        self.setLayout(column(*parts, self.about, margin=PADDING))
+
+    def show_source(self, name: str, board: Blackboard, world: World) -> None:
+        self._blackboard.setVisible(name in BOARDS)
+        self._diagram.setVisible(name == EXAMPLE)
+        self._gridworld.setVisible(name == GRIDWORLD)
+        self._usual_words = ABOUT.get(name, ABOUT_BOARDS)
+        self.grid.show_scene(Scene(world))
+        for each, bars in self.bars.items():
+            bars.values, bars.flagged = getattr(board, each), board.uncovered.tolist()
+        self.bars["weights"].top = max(2.0, board.weights.max())
+        self.light(None)
+
+    def light(self, outcome: int | None) -> None:
+        for bars in self.bars.values():
+            bars.lit = outcome
+            bars.update()
+
+    def show_policy(self, setup: Setup) -> None:
+        if self.grid.scene.arrows is None:
+            self.grid.show_scene(target_scene(setup))
+            self._legend.explain(self.grid.scene)
+
+    def explain(self, note: str) -> None:
+        self.about.setText(note or self._usual_words)
