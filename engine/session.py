@@ -65,7 +65,11 @@ class Session:
         self._solved_at: int | None = None
         self._requests_done = 0
         self._thread = threading.Thread(target=self._serve, name="learner", daemon=True)
-        self._thread.start()
+
+    def start(self) -> None:
+        """Wishes and requests wait until this is called."""
+        if self._thread.ident is None:
+            self._thread.start()
 
     def want(self, wish: Wish) -> None:
         """Takes effect between episodes. Of several quick wishes, only the last is granted."""
@@ -108,7 +112,7 @@ class Session:
         self.analyst.close()
         if self._run is not None:
             self._run.setup.solver.abandoned = True
-        threads = (self._thread, self.analyst.thread)
+        threads = [each for each in (self._thread, self.analyst.thread) if each.is_alive()]
         for thread in threads:
             thread.join(patience / 2)
         return not any(thread.is_alive() for thread in threads)

@@ -3,7 +3,6 @@
 import html
 import math
 from collections.abc import Iterable
-from importlib.metadata import version
 
 from PySide6.QtCore import Qt, QUrl, qVersion
 from PySide6.QtGui import QAction, QKeySequence, QTextCursor, QTextDocument, QTextTable
@@ -109,6 +108,8 @@ def _space_out(document: QTextDocument) -> None:
 
 
 def _about() -> str:
+    from importlib.metadata import version  # Too slow to import at start-up.
+
     libraries = ", ".join(
         f"{name} {version(name)}" for name in ("NumPy", "SciPy", "numba", "pyqtgraph")
     )

@@ -64,6 +64,7 @@ def launch(options: Namespace) -> int:
     from gui.files import origin_of
     from gui.window import Window
 
+    gc.freeze()  # The libraries' objects never become garbage, and are slow to scan.
     app = QApplication(sys.argv[:1])
     app.setApplicationName(APP_NAME)
     app.setApplicationVersion(__version__)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Qt
 
 from gui.preferences import Preferences
-from gui.style import application, dress
-from gui.theme import THEMES
+from gui.style import application, choose_look, dress
+from gui.theme import THEMES, Theme
 
 ZOOMS = ("0.85", "1", "1.15", "1.3", "1.5", "1.75", "2", "2.5")
 PRESENTING_WIDTH = 1090  # Presenting enlarges everything until the screen is about this wide.
@@ -16,7 +16,7 @@ class Looks(QObject):
         self._preferences = preferences
         self._enlarged = 1.0
         application().styleHints().colorSchemeChanged.connect(self.apply)
-        self.apply()
+        choose_look(*self._wanted())
 
     def is_theme(self, name: str) -> bool:
         chosen = self._preferences.get("theme")
@@ -42,6 +42,9 @@ class Looks(QObject):
         return stored if stored in ZOOMS else "1"
 
     def apply(self) -> None:
+        dress(*self._wanted())
+
+    def _wanted(self) -> tuple[Theme, float]:
         hints = application().styleHints()
         system = "dark" if hints.colorScheme() == Qt.ColorScheme.Dark else "light"
         if (
@@ -49,7 +52,5 @@ class Looks(QObject):
             and hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast
         ):
             system = "projector"
-        dress(
-            THEMES.get(self._preferences.get("theme"), THEMES[system]),
-            float(self._zoom) * self._enlarged,
-        )
+        theme = THEMES.get(self._preferences.get("theme"), THEMES[system])
+        return theme, float(self._zoom) * self._enlarged

@@ -29,9 +29,16 @@ def _prepare() -> None:
     application().setStyle("Fusion")
 
 
-def dress(theme: Theme, zoom: float) -> None:
+def choose_look(theme: Theme, zoom: float) -> None:
+    """Enough to build widgets, which goes twice as fast before there is a style sheet."""
     _prepare()
     look.theme, look.zoom = theme, zoom
+    if application().font() != look.font():
+        application().setFont(look.font())
+
+
+def dress(theme: Theme, zoom: float) -> None:
+    choose_look(theme, zoom)
     app = application()
     palette = QPalette(QColor(theme.well), QColor(theme.window))
     for roles, name in (
@@ -59,7 +66,6 @@ def dress(theme: Theme, zoom: float) -> None:
     )
     if sheet != app.styleSheet():
         app.setPalette(palette)
-        app.setFont(look.font())
         app.setStyleSheet(sheet)
     look.changed.emit()
 

@@ -20,7 +20,6 @@ from engine.document import Document
 from engine.errors import InputError
 from engine.folders import user_folder
 from engine.setup import Setup
-from gui.compare.screen import CompareScreen
 from gui.files import Files
 from gui.generator import GeneratorDialog
 from gui.help import Help
@@ -30,7 +29,6 @@ from gui.looks import Looks
 from gui.menus import Menus
 from gui.preferences import Preferences
 from gui.recovery import Recovery
-from gui.sampling.screen import SamplingScreen
 from gui.screen import Screen
 from gui.style import icon
 from gui.theme import look
@@ -52,9 +50,9 @@ class Window(QMainWindow):
     }
 
     def __init__(self, document: Document, origin: Origin) -> None:
-        super().__init__()
         self.preferences = Preferences()
-        self.looks = Looks(self.preferences)
+        self.looks = Looks(self.preferences)  # Before any widget exists, to give each its font.
+        super().__init__()
         self.workspace = Workspace(document, origin)
         self.presenting = False
         self.threads_ended = False
@@ -71,6 +69,7 @@ class Window(QMainWindow):
         self._lay_out()
         self._add_screen("learn", self.learn)
         self.menus = Menus(self)
+        self.looks.apply()
 
         self.workspace.loaded.connect(self.notice.hide)
         self.workspace.changed.connect(self._follow_workspace)
@@ -126,15 +125,19 @@ class Window(QMainWindow):
         screen.present(self.presenting)
 
     def show_screen(self, name: str) -> Screen:
-        """The other screens are built on first use, so that the window opens sooner."""
+        """The other screens are loaded on first use, so that the window opens sooner."""
         if name == "compare" and name not in self.screens:
+            from gui.compare.screen import CompareScreen
+
             compare = CompareScreen(self.workspace)
             compare.seed_opened.connect(self._repeat_in_learn)
             self._add_screen(name, compare)
         elif name not in self.screens:
+            from gui.sampling.screen import SamplingScreen
+
             self._add_screen(name, SamplingScreen(self.workspace))
         if self.page is not self.screens[name]:
-            if not isinstance(self.page, CompareScreen):  # Pausing a comparison would cancel it.
+            if self.page is not self.screens.get("compare"):  # Pausing that would cancel it.
                 self.page.pause()
             self.page = self.screens[name]
             self._pages.setCurrentWidget(self.page)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QPaintEvent
+
 from engine.files import tables
 from engine.lessons import Step, run_figures
 from engine.settings import SETTINGS
@@ -76,6 +78,9 @@ class LearnScreen(Screen):
         workspace.loaded.connect(self._world_loaded)
         workspace.changed.connect(self._follow_workspace)
         self._follow_workspace()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.player.session.start()  # Any sooner, loading numba would hold up the first frame.
 
     @property
     def running(self) -> bool:

@@ -98,6 +98,7 @@ def test_history_stays_within_its_memory():
 
 def test_a_session_stops_at_its_episode_with_the_same_q_as_a_plain_run():
     session = Session()
+    session.start()
     session.want(Wish(1, as_world("cliff"), resolve({"episodes": 54_321})))
     session.run_to(10**9)
     deadline = time.monotonic() + 120
