@@ -1,11 +1,10 @@
 """The manual, the list of keys, and About."""
 
 import html
-import math
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QAction, QKeySequence, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtCore import QUrl, qVersion
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from engine import APP_NAME, __version__
@@ -25,7 +24,7 @@ PAGES = {
     "benchmarks": "Benchmarks",
 }
 KEYS, ABOUT = "Keys", "About"
-KEY_COLUMNS = 3
+KEY_COLUMNS = (("Run", "Lessons", "File", "Help"), ("View",), ("Edit", "On the grid"))
 GRID_KEYS = (
     ("Arrows", "Move over the grid, or drive"),
     ("Enter", "Draw, inspect or press"),
@@ -34,12 +33,14 @@ GRID_KEYS = (
     ("Tab", "The next control"),
 )
 
+Keys = Mapping[str, Sequence[tuple[str, str]]]
+
 
 class Help(QDialog):
-    def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
+    def __init__(self, parent: QWidget, keys: Keys) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"{APP_NAME} manual")
-        self._actions = list(actions)
+        self._keys = {**keys, "On the grid": GRID_KEYS}
         self._titles = [*PAGES.values(), KEYS, ABOUT]
         self.contents, self.page = QListWidget(), QTextBrowser()
         self.contents.setAccessibleName("Contents")
@@ -64,7 +65,7 @@ class Help(QDialog):
 
     def _show(self, title: str) -> None:
         if title == KEYS:
-            self.page.setHtml(self._keys())
+            self.page.setHtml(_keys_page(self._keys))
         elif title == ABOUT:
             self.page.setHtml(_about())
         else:
@@ -72,21 +73,19 @@ class Help(QDialog):
             self.page.setMarkdown((MANUAL / f"{name}.md").read_text(encoding="utf-8"))
             _space_out(self.page.document())
 
-    def _keys(self) -> str:
-        native = QKeySequence.SequenceFormat.NativeText
-        keys = [
-            (a.shortcut().toString(native), a.text().replace("&", ""))
-            for a in self._actions
-            if not a.shortcut().isEmpty()
-        ]
-        first = [key for key, _ in keys].index(QKeySequence("Space").toString(native))
-        cells = [
-            f"<td><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td>"
-            for key, what in (*keys[first:], *keys[:first], *GRID_KEYS)
-        ]
-        height = math.ceil(len(cells) / KEY_COLUMNS)
-        rows = "".join(f"<tr>{''.join(cells[line::height])}</tr>" for line in range(height))
-        return f"<h2>Keys</h2><table cellpadding=2 width=100%>{rows}</table>"
+
+def _keys_page(keys: Keys) -> str:
+    def group(title: str) -> str:
+        return f"<tr><td colspan=2><h3>{title}</h3></td></tr>" + "".join(
+            f"<tr><td><b>{html.escape(key)}</b>&nbsp;</td><td>{html.escape(what)}</td></tr>"
+            for key, what in keys[title]
+        )
+
+    columns = (
+        f"<td><table cellpadding=1>{'<tr><td></td></tr>'.join(map(group, titles))}</table></td>"
+        for titles in KEY_COLUMNS
+    )
+    return f"<table width=100%><tr>{''.join(columns)}</tr></table>"
 
 
 def _space_out(document: QTextDocument) -> None:
@@ -96,7 +95,9 @@ def _space_out(document: QTextDocument) -> None:
             layout = frame.format()
             layout.setCellPadding(look.px(4))
             layout.setBorderCollapse(True)
-            layout.setBorderBrush(Qt.GlobalColor.gray)
+            layout.setBorder(0)
+            layout.setTopMargin(look.px(8))
+            layout.setBottomMargin(look.px(10))
             frame.setFormat(layout)
     block = document.begin().next()
     while block.isValid():

@@ -51,6 +51,7 @@ class Menus:
     def __init__(self, window: "Window") -> None:
         self._window = window
         self.actions: list[QAction] = []
+        self.keys: dict[str, list[tuple[str, str]]] = {}  # By menu: each key, and what it does.
         for title, entries in (
             ("&File", self._file()),
             ("&Edit", self._edit()),
@@ -59,7 +60,13 @@ class Menus:
             ("&Lessons", self._lessons()),
             ("&Help", self._help()),
         ):
+            earlier = len(self.actions)
             self.fill(window.menuBar().addMenu(title), entries)
+            self.keys[title.replace("&", "")] = [
+                (key, action.text().replace("&", ""))
+                for action in self.actions[earlier:]
+                if (key := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+            ]
         window.addActions(self.actions)  # So that the keys work with the menu bar put away.
 
     def fill(self, menu: QMenu, entries: Iterable[Entry], lasting: bool = True) -> None:

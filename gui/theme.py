@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont
 
 FAMILY = "Inter"
-SMALL, BODY, HEADING, LARGE = 11.5, 13, 15, 20  # Pixels, before zooming.
+SMALL, BODY = 11.5, 13  # Pixels, before zooming.
 
 
 @dataclass(frozen=True)

@@ -93,10 +93,16 @@ class Text(QLabel):
 class Line(Text):
     """One line that never widens its layout, and ends in … when it does not fit."""
 
-    def __init__(self, role: str = "") -> None:
+    def __init__(self, role: str = "", room: int = 0) -> None:
+        """`room` is the width that it keeps, however little there is."""
         super().__init__(role=role)
-        self.whole = ""
+        self.whole, self._room = "", room
         self.setSizePolicy(Policy.Ignored, Policy.Preferred)
+        look.changed.connect(self._restyle)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        self.setMinimumWidth(look.px(self._room))
 
     def say(self, text: str) -> None:
         if text != self.whole:

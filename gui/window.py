@@ -162,7 +162,7 @@ class Window(QMainWindow):
         self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)
 
     def open_help(self, page: str) -> None:
-        self._help = self._help or Help(self, self.menus.actions)
+        self._help = self._help or Help(self, self.menus.keys)
         self._help.open_at(page)
 
     def open_generator(self) -> None:

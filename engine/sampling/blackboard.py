@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Flags, Floats
-from engine.sampling.trials import MOST_SAMPLES
+from engine.arrays import Flags, Floats, Ints
+from engine.sampling.trials import MOST_SAMPLES, next_kept
 
 
 @dataclass(frozen=True)
@@ -57,24 +57,61 @@ BOARDS = {
 
 
 class BlackboardSource:
-    batch = MOST_SAMPLES  # Only the counts of the outcomes matter, so any number is one draw.
+    """Only the counts of the outcomes matter, so a whole block of samples is one draw.
+
+    The blocks are fixed, so that a seed gives the same samples however they are asked for.
+    """
+
+    batch = MOST_SAMPLES
 
     def __init__(self, board: Blackboard, runs: int, seed: int) -> None:
-        self.board, self.runs = board, runs
-        self.first_run_counts = np.zeros(len(board.p), np.int64)
+        self.board, self.runs, self._seed = board, runs, seed
         self.newest: int | None = None  # The first run's outcome, after a single draw.
         self._random = np.random.default_rng(seed)
+        self._drawn = self._block_start = self._block_end = 0
+        nothing: Ints = np.zeros((runs, len(board.q)), np.int64)
+        self._counts = self._before_block = self._block = nothing
 
     def exact(self) -> float:
         return self.board.expectation
 
     def draw(self, samples: int) -> Floats:
-        q = np.array(self.board.q)
-        counts = np.zeros((self.runs, len(q)), np.int64)
-        # NumPy gives any rounding remainder to the last outcome, so leave impossible ones out.
-        counts[:, q > 0] = self._random.multinomial(samples, q[q > 0] / q.sum(), self.runs)
-        self.first_run_counts = self.first_run_counts + counts[0]
+        self._drawn += samples
+        while self._block_end < self._drawn:
+            self._draw_block()
+        earlier, self._counts = self._counts, self._before_block + self._used_of_block()
+        counts = self._counts - earlier
         self.newest = int(counts[0].argmax()) if samples == 1 else None
         W = self.board.weights
         sums: Floats = np.einsum("kx,rx->kr", [W * self.board.f, W, W * W], counts)
         return sums
+
+    def _draw_block(self) -> None:
+        self._block_start, self._block_end = self._block_end, next_kept(self._block_end)
+        self._before_block = self._before_block + self._block
+        q, size = np.array(self.board.q), self._block_end - self._block_start
+        self._block = np.zeros_like(self._block)
+        # NumPy gives any rounding remainder to the last outcome, so leave impossible ones out.
+        self._block[:, q > 0] = self._random.multinomial(size, q[q > 0] / q.sum(), self.runs)
+
+    def _used_of_block(self) -> Ints:
+        """Halve the block until a part ends at the newest sample. Each cut has its own seed."""
+        start, end, part = self._block_start, self._block_end, self._block
+        used: Ints = np.zeros_like(part)
+        while self._drawn < end:
+            middle = (start + end) // 2
+            first = _deal(part, middle - start, np.random.default_rng([self._seed, middle]))
+            if self._drawn <= middle:
+                end, part = middle, first
+            else:
+                start, part, used = middle, part - first, used + first
+        return used + part
+
+
+def _deal(counts: Ints, samples: int, random: np.random.Generator) -> Ints:
+    """The counts among the first samples, when each run's samples come in a random order."""
+    dealt = np.zeros_like(counts)
+    for x in range(counts.shape[1]):
+        others, wanted = counts[:, x + 1 :].sum(axis=1), samples - dealt.sum(axis=1)
+        dealt[:, x] = random.hypergeometric(counts[:, x], others, wanted)
+    return dealt

@@ -12,6 +12,10 @@ MOST_SAMPLES = 10**9
 ESTIMATES = ("ordinary", "weighted")
 
 
+def next_kept(samples: int) -> int:
+    return samples + max(1, int(samples * GROWTH))
+
+
 class Source(Protocol):
     runs: int
     batch: int  # How many samples it may be asked for at once, so that cancelling is quick.
@@ -73,14 +77,13 @@ class Trials:
         exact = self.source.exact()
         self._publish(exact)
         while self.samples < min(self.wanted, MOST_SAMPLES) and not self.cancelled:
-            last_kept = self._kept[-1][0] if self._kept else 0
-            next_kept = last_kept + max(1, int(last_kept * GROWTH))
-            more = min(next_kept, self.wanted, self.samples + self.source.batch) - self.samples
+            to_keep = next_kept(self._kept[-1][0] if self._kept else 0)
+            more = min(to_keep, self.wanted, self.samples + self.source.batch) - self.samples
             if more <= 0:
                 break
             self._sums = self._sums + self.source.draw(more)
             self.samples += more
-            if self.samples == next_kept:
+            if self.samples == to_keep:
                 self._kept.append((self.samples, self._sums))
             if self.samples >= self.wanted or more >= self.source.batch:
                 self._publish(exact)

@@ -25,7 +25,7 @@ AGAINST = {
         "Plot against steps, the true cost. Each point stands at the seeds' median.",
     ),
 }
-SPREAD = "median, and 10% to 90% of seeds"
+SPREAD = "median, and 10–90% of seeds"
 
 
 def _exact_levels(experiment: Experiment) -> list[Level]:
@@ -56,7 +56,7 @@ def curves_figure(experiment: Experiment, measure: str, against: str, hide_answe
         max([curve.x[-1] for curve in curves], default=experiment.checkpoints[-1]), True
     )
     figure = Figure(
-        f"{label}: {SPREAD}",
+        SPREAD.capitalize(),
         AGAINST[against][0],
         label,
         x_range,

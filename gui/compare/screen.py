@@ -68,13 +68,14 @@ class CompareScreen(Screen):
             self.open_seed,
             role="plain",
         )
-        self.bar, self.state = QProgressBar(), Line("muted")
+        self.bar, self.state = QProgressBar(), Line("muted", room=130)
         self.bar.setTextVisible(False)
-        self.bar.setFixedWidth(130)
+        self.bar.setMaximumWidth(130)
+        self.bar.setMinimumWidth(30)
         self.bar.setAccessibleName("Progress")
         self.seed.setFixedWidth(64)
         opener = (Text("Seed", "field"), self.seed, self.open)
-        self.transport = Toolbar(row(4, self.bar, (self.state, 1), *opener), [])
+        self.transport = Toolbar(row(4, (self.bar, 1), (self.state, 1), *opener), [])
         results = card(self._plot_bar, (self.chart, 1), self.table, gap=4)
         self._split = column((self.grids, 5), (results, 9))
         self.setLayout(row(self.left, (self._split, 1)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 
 from engine.files import tables
 from engine.lessons import Step, run_figures
@@ -23,7 +23,8 @@ from gui.learn.world_panel import WorldPanel
 from gui.plots.figure import Figure
 from gui.screen import PATIENCE, Exports, Screen
 from gui.settings_panel import SettingsPanel
-from gui.widgets import STRETCH, Line, Segments, SidePanel, box, column, row
+from gui.theme import look
+from gui.widgets import GAP, STRETCH, Line, Segments, SidePanel, box, column, row
 from gui.workspace import Workspace
 
 TABS = {
@@ -32,6 +33,8 @@ TABS = {
     "episode": ("Episode", "One episode taken apart."),
 }
 TAB_WIDTHS = {"plots": 340, "cell": 340, "episode": 530}
+TAB_GIVES = {"plots": 80, "cell": 30, "episode": 30}  # How much narrower each can be.
+LEFT_WIDTH, BOARD_WIDTH = 236, 450
 # While it runs, the grid and the side take turns, so that no frame has to redraw both.
 FRAMES_A_ROUND, GRID_TURNS, SIDE_TURNS, STATUS_TURNS = 12, (0, 3, 6, 9), (1, 7), (5, 11)
 
@@ -49,7 +52,9 @@ class LearnScreen(Screen):
         self.transport: Transport = Transport(self.player, self.reset, self.toggle_driving)
         self.status = Status(self.player, self.editor)
         self.world_panel, self.settings_panel = WorldPanel(workspace), SettingsPanel()
-        self.left = SidePanel(236, column(self.world_panel, self.settings_panel, STRETCH, gap=10))
+        self.left = SidePanel(
+            LEFT_WIDTH, column(self.world_panel, self.settings_panel, STRETCH, gap=10)
+        )
 
         self.plots, self.cell_tab, self.episode_tab = (
             PlotsTab(self.player),
@@ -75,6 +80,7 @@ class LearnScreen(Screen):
         self.editor.inspected.connect(self.inspect)
         self.editor.steered.connect(self.player.drive)
         self.cell_tab.tile_wanted.connect(self.editor.edit_tile)
+        look.changed.connect(self._share_width)
         workspace.loaded.connect(self._world_loaded)
         workspace.changed.connect(self._follow_workspace)
         self._follow_workspace()
@@ -113,8 +119,20 @@ class LearnScreen(Screen):
     def _show_tab(self, name: str) -> None:
         for each, page in self._pages.items():
             page.setVisible(each == name)
-        self.right.set_width(max(TAB_WIDTHS[name], 370 * self._presenting))
         self._inspected = None
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """In a narrow window the grid comes first, then the tab, then the settings."""
+        tab, room = self.tabs.choice, self.width() / look.zoom - BOARD_WIDTH - 2 * GAP
+        usual = max(TAB_WIDTHS[tab], 370 * self._presenting)
+        least, most = usual - TAB_GIVES[tab], max(usual, room / 3)
+        shows_left = not self._presenting and (tab != "episode" or room >= least + LEFT_WIDTH)
+        self.left.setVisible(shows_left)
+        self.right.set_width(round(min(max(room - LEFT_WIDTH * shows_left, least), most)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
 
     def _world_loaded(self) -> None:
         self.player.pause()
@@ -203,8 +221,7 @@ class LearnScreen(Screen):
 
     def present(self, presenting: bool) -> None:
         self._presenting = presenting
-        for part in (self.left, self.board.toolbox):
-            part.setVisible(not presenting)
+        self.board.toolbox.setVisible(not presenting)
         self._headline.setVisible(presenting)
         self.cell_tab.course.setVisible(not presenting)
         self.plots.show_only(self._plot if presenting else None)

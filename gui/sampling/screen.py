@@ -95,11 +95,11 @@ class SamplingScreen(Screen):
         statistics = card(
             Toolbar(row(self.statistic, STRETCH), []), (self.charts["statistic"], 1), gap=4
         )
-        top = row((self.subject, 8), (statistics, 5))
+        top = row((self.subject, 3), (statistics, 2))
         bottom = row(*((card(self.charts[kind]), 1) for kind in ESTIMATES))
         self.setLayout(row(self.left, (column((top, 1), (bottom, 1)), 1)))
 
-        self.count = Line("heading")
+        self.count = Line("heading", room=112)
         buttons = [
             Button("One sample", "Draw one more sample in each run. (N)", self.step, "step"),
             Button("A thousand", "Draw 1,000 more.", partial(self.draw, 1000), "episode"),

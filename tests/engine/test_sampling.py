@@ -48,6 +48,24 @@ def test_the_weighted_estimate_matches_enumeration(board):
         assert curves.variance("weighted")[samples - 1] == pytest.approx(variance, rel=0.03)
 
 
+def test_a_seed_gives_the_same_samples_however_they_are_asked_for():
+    board = BOARDS["heavy"][1]
+    in_parts = Trials(BlackboardSource(board, 50, 3))
+    for in_parts.wanted in (1, 700, 701, 702, 31_415, 100_000):
+        in_parts.draw()
+    at_once = curves_of(BlackboardSource(board, 50, 3), 100_000)
+    np.testing.assert_allclose(in_parts.curves.sums, at_once.sums, rtol=1e-12)
+
+
+def test_a_sample_from_inside_a_block_follows_q():
+    board = BOARDS["heavy"][1]
+    source = BlackboardSource(board, RUNS, 0)
+    source.draw(500)
+    weights = source.draw(1)[1]
+    shares = [np.isclose(weights, W).mean() for W in board.weights]
+    np.testing.assert_allclose(shares, board.q, atol=4 * (0.25 / RUNS) ** 0.5)
+
+
 def test_without_coverage_each_estimate_tends_to_its_own_wrong_value():
     board = BOARDS["uncovered"][1]
     curves = curves_of(BlackboardSource(board, 20, 0), 10**7)
