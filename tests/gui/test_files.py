@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -152,3 +153,13 @@ def test_everything_on_show_can_be_exported(user, tmp_path, answer_with):
         assert "after 300 episodes" in path.read_text()
     user.press("Ctrl+C")
     assert QApplication.clipboard().image().width() == 1920
+
+
+def test_quitting_waits_for_an_export(user, tmp_path, answer_with):
+    def slow_table():
+        time.sleep(0.5)
+        return b"whole"
+
+    path = answer_with(tmp_path / "slow.csv")
+    user.window.files.export_table("Q", slow_table)
+    assert user.window.close() and path.read_bytes() == b"whole"
