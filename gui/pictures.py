@@ -26,7 +26,9 @@ class Picture:
         # A plot is laid out small, so that its text is large on a slide.
         self._width = look.px(960 if isinstance(subject, Scene) else 640)
         self._body = QSize(self._width - 2 * MARGIN, self._width // 2)
-        room = QRect(0, 0, self._body.width(), 0)
+        # An SVG may be shown in a wider typeface than ours.
+        self._note_width = round(0.85 * self._body.width())
+        room = QRect(0, 0, self._note_width, 0)
         self._note_height = (
             QFontMetrics(look.font(FOOTNOTE)).boundingRect(room, WRAPPED, self._note).height()
         )
@@ -78,7 +80,7 @@ class Picture:
             painter.translate(0, body.height())
         painter.setFont(look.font(FOOTNOTE))
         painter.setPen(QColor(look.theme.muted))
-        painter.drawText(QRectF(0, 4, body.width(), self._note_height), WRAPPED, self._note)
+        painter.drawText(QRectF(0, 4, self._note_width, self._note_height), WRAPPED, self._note)
 
 
 def _paint_figure(painter: QPainter, figure: Figure, size: QSize) -> None:

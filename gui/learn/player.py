@@ -74,7 +74,7 @@ class Player:
             )
         if self.position is not None:
             return speed.pace_at(self.position)
-        return speed.auto_pace(self.episodes, self.episodes - self._changed_at)
+        return speed.auto_pace(self.episodes, max(self.episodes - self._changed_at, 0))
 
     @property
     def can_drive(self) -> bool:

@@ -47,14 +47,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [tick_label(10.0**value if self.is_log else value) for value in values]
 
 
-def _pen(name: str, width: float, opacity: float = 1.0, dash: int = 0) -> QPen:
-    pen: QPen = pg.mkPen(colour(name, opacity), width=width * look.zoom if width > 1 else 1)
-    if dash:
-        pen.setDashPattern(list(DASHES[dash]))
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    return pen
-
-
 class Chart(QWidget):
     def __init__(self, name: str, titled: bool = True) -> None:
         super().__init__()
@@ -87,7 +79,7 @@ class Chart(QWidget):
         self._view.setBackground(look.theme.card)
         self._view.getPlotItem().layout.setContentsMargins(0, look.px(7), look.px(20), 0)
         for axis in self._axes.values():
-            axis.setPen(look.theme.edge)
+            axis.setPen(look.theme.edge, cosmetic=False)
             axis.setTextPen(look.theme.muted)
             axis.setStyle(
                 tickFont=look.font(SMALL), tickLength=look.px(3), hideOverlappingLabels=False
@@ -115,11 +107,31 @@ class Chart(QWidget):
                 item.hide()
 
     def paint_into(self, painter: QPainter) -> None:
-        """Part by part, since rendering the whole widget would put a bitmap into an SVG."""
+        """Part by part, since rendering the whole widget would put a bitmap into an SVG.
+
+        This is the chart's last use: its curves become plain paths.
+        """
+        for item in (*self._pools.get("curve", ()), *self._pools.get("line", ())):
+            if item.isVisible():
+                self._replace_with_path(item)
         for label in (self._title, self._legend):
             if label.isVisible():
                 label.render(painter, label.pos(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._view.setAntialiasing(True)
         self._view.render(painter, QRectF(self._view.geometry()))
+
+    def _replace_with_path(self, curve: Any) -> None:
+        """A curve's pen keeps its width in pixels, where a picture's lines must grow with it."""
+        to_pixels, pen = curve.sceneTransform(), QPen(curve.opts["pen"])
+        pen.setCosmetic(False)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        pen.setWidthF(max(pen.widthF() / self.devicePixelRatioF(), 1))
+        path = QGraphicsPathItem(to_pixels.map(curve.getPath()), curve.parentItem())
+        path.setTransform(to_pixels.inverted()[0])
+        path.setZValue(curve.zValue())
+        path.setPen(pen)
+        curve.hide()
 
     def _item(self, kind: str, make: Callable[[], Any], depth: int) -> Any:
         pool, place = self._pools.setdefault(kind, []), self._used.get(kind, 0)
@@ -130,6 +142,15 @@ class Chart(QWidget):
         self._used[kind] = place + 1
         pool[place].show()
         return pool[place]
+
+    def _pen(self, name: str, width: float, opacity: float = 1.0, dash: int = 0) -> QPen:
+        """Qt takes its width in the screen's own pixels. Hairlines stay so, being far faster."""
+        scale = look.zoom * self.devicePixelRatioF() if width > 1 else 1
+        pen: QPen = pg.mkPen(colour(name, opacity), width=width * scale)
+        if dash:
+            pen.setDashPattern(list(DASHES[dash]))
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        return pen
 
     def _x(self, values: Any) -> Floats:
         return _placed(values, self.figure.x_range, self.figure.x_log)
@@ -173,7 +194,7 @@ class Chart(QWidget):
         # Separate segments draw far faster than one thick path, but would restart the dashes.
         item.setSegmentedLineMode("on" if curve.width > 1 and not curve.dash else "off")
         joined = np.tile(np.arange(len(x)) < len(x) - 1, len(y))
-        pen = _pen(curve.colour, curve.width, curve.opacity, curve.dash)
+        pen = self._pen(curve.colour, curve.width, curve.opacity, curve.dash)
         item.setData(np.tile(x, len(y)), y.ravel(), connect=joined, pen=pen)
         if curve.dots or len(x) == 1:
             dots = self._item("dots", pg.ScatterPlotItem, 3)
@@ -202,25 +223,26 @@ class Chart(QWidget):
         line_height = (top - bottom) * look.px(16) / max(self._view.getViewBox().height(), 1)
         for level in levels:
             y = float(self._y(level.y))
-            self._line((left, right), (y, y), _pen(level.colour, 1.4, dash=1))
+            self._line((left, right), (y, y), self._pen(level.colour, 1.4, dash=1))
             # A label stands above its line, or hangs below it when that place is taken.
             crowded = min(above, top) - y < line_height
             nudge = min(y, above) if crowded else y
             text = f"{level.label} {words.number(level.y)}"
+            x, side = (right, 1.02) if level.at_right else (left, -0.02)
             self._text(
-                text, level.colour, (left, max(nudge, bottom)), (-0.02, -0.1 if crowded else 1.1)
+                text, level.colour, (x, max(nudge, bottom)), (side, -0.1 if crowded else 1.1)
             )
             above = nudge - line_height if crowded else y
         ink = look.theme.good if figure.bars else look.theme.muted  # A histogram's mark is exact.
         for place, (at, label) in enumerate(reversed(figure.marks[-30:])):
             x = float(self._x(at))
-            self._line((x, x), (bottom, top), _pen(ink, 1.2, dash=1 if figure.bars else 2))
+            self._line((x, x), (bottom, top), self._pen(ink, 1.2, dash=1 if figure.bars else 2))
             if place < MOST_LABELLED_MARKS and label:
                 y = top - line_height if figure.bars else bottom + place * line_height
                 self._text(label, ink, (x, y), (float(x > (left + right) / 2), 1))
         if figure.cursor is not None:
             x = float(self._x(figure.cursor))
-            self._line((x, x), (bottom, top), _pen(look.theme.agent, 1.6))
+            self._line((x, x), (bottom, top), self._pen(look.theme.agent, 1.6))
         if figure.message:
             y = bottom + line_height if levels else (bottom + top) / 2
             self._text(figure.message, look.theme.muted, ((left + right) / 2, y), (0.5, 0.5))

@@ -39,6 +39,7 @@ class Level:
     y: float
     label: str
     colour: str
+    at_right: bool = False  # Where its label stands.
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,9 +36,9 @@ def estimate_figure(
     both = np.concatenate(list(shown.values()))
     anchors = [curves.exact, 0.0, 2 * curves.exact]
     y_range = range_around(anchors, both[:, -1:], both[:, -1:])
-    levels = [] if hide_answers else [Level(curves.exact, "exact", theme.good)]
+    levels = [] if hide_answers else [Level(curves.exact, "exact", theme.good, at_right=True)]
     if limit is not None and not hide_answers:
-        levels.append(Level(limit, "tends to", theme.warning))
+        levels.append(Level(limit, "tends to", theme.warning, at_right=True))
     runs = shown[kind]
     lines = [Curve(curves.samples, runs[1:], ink, width=1, opacity=0.55)] * (len(runs) > 1)
     lines.append(Curve(curves.samples, runs[0], ink))
@@ -69,7 +69,7 @@ def statistic_figure(curves: Curves, name: str, x_label: str, hide_answers: bool
         return Figure(title, x_label, label, _x_range(curves), decades(every), True, True, lines)
     known = every[np.isfinite(every)]
     y_range = rounded(known.min(initial=0), known.max(initial=0))
-    levels = [Level(0, "unbiased", look.theme.good)]
+    levels = [Level(0, "unbiased", look.theme.good, at_right=True)]
     return Figure(
         title, x_label, label, _x_range(curves), y_range, True, curves=lines, levels=levels
     )

@@ -234,3 +234,14 @@ def test_a_fault_on_the_worker_pauses_and_keeps_the_drawing(user, monkeypatch, q
     assert not user.player.running and user.rows[0][0] == "#"
     assert "ZeroDivisionError" in user.window.notice.text.text()
     user.run_to(100)
+
+
+def test_rewinding_to_before_an_edit_shows_the_old_world(user):
+    user.run_to(1000)
+    before = user.workspace.world
+    user.draw("wall", (0, 0))
+    user.press("A")
+    user.settle()
+    user.learn.status.timeline.setValue(5)
+    user.learn.tick(0)
+    assert user.editor.scene.world == before != user.workspace.world
