@@ -86,7 +86,7 @@ def _estimate(frame: Frame) -> tuple[float, float]:
     errors = shares[shares > 0] * frame.standard_error[starts][shares > 0]
     # First visits of different pairs share episodes. Adding the errors is safe for any correlation.
     spread = math.hypot(*errors) if frame.settings.visits == "initial" else float(errors.sum())
-    return estimate, Z_95 * spread if math.isfinite(spread) else math.nan
+    return estimate, Z_95 * spread if 0 < spread < math.inf else math.nan
 
 
 def _hoeffding(frame: Frame) -> float:

@@ -86,7 +86,13 @@ class Setup:
 
     @cached_property
     def rules(self) -> Rules:
-        return rules_of(self.settings, self.step_limit)
+        world = self.model.dynamics
+        free_loops = (
+            world.gamma == 1
+            and not self.evaluates
+            and bool((world.reward[world.next_node != self.model.states] >= 0).any())
+        )
+        return rules_of(self.settings, self.step_limit)._replace(free_loops=free_loops)
 
     def with_seed(self, seed: int) -> "Setup":
         """The same set-up for another run, sharing whatever has been worked out already."""

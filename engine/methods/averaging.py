@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine.compiled import piece
-from engine.methods.policy import expected_q, greedy_chance
+from engine.methods.policy import MEMBER, expected_q, greedy_chance
 from engine.methods.tables import (
     DROP,
     DROPPED,
@@ -38,7 +38,11 @@ def rest_of_return(rules: Rules, agent: Agent, T: int, explore: float) -> float:
     last = agent.steps[T].state
     if has_ended(agent, last) or rules.at_limit != ESTIMATE:
         return 0.0
-    return expected_q(rules, agent, last, explore)
+    estimate = expected_q(rules, agent, last, explore)
+    if rules.free_loops and explore == 0:
+        # Such a loop is worth 0, but would confirm any Q that it has. Doubt wears that down.
+        estimate *= 1 - 1 / np.sqrt(agent.n[last, MEMBER[agent.greedy[last], 0]] + 1)
+    return estimate
 
 
 @piece

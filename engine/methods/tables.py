@@ -16,7 +16,7 @@ LEFT_TARGET, UPDATED, NOT_FIRST, NOT_INITIAL, DROPPED = range(5)
 
 TIED = 255
 RECENT_RETURNS = 256
-RETURNS_FOR_INTERVAL = 30  # Below this, the normal approximation is not to be trusted.
+RETURNS_FOR_INTERVAL = 1000  # With fewer, a rare fall can go unseen and the interval is too narrow.
 
 STEP = np.dtype(
     [("state", "u4"), ("action", "u1"), ("heading", "u1"), ("reward", "f8")], align=True
@@ -70,6 +70,7 @@ class Rules(NamedTuple):
     weighted: bool
     improve_every: int
     clear: bool
+    free_loops: bool = False  # Whether going round in circles can cost nothing.
     record: bool = False  # Whether to fill in Agent.notes.
     given_state: int = 0
     given_action: int = 0

@@ -139,7 +139,7 @@ class CellTab(QWidget):
         )
         text = f"{model.world.actions[action].name.capitalize()} leads to {leads}."
         error = math.inf if frame.standard_error is None else frame.standard_error[state, action]
-        if math.isfinite(error):
+        if 0 < error < math.inf:
             q, margin = words.number(frame.q[state, action]), words.number(Z_95 * error, 2)
             text += f" With 95% confidence, Q is {q} ± {margin}."
         self.about.setText(text)

@@ -1,6 +1,7 @@
 """The quick part of the convergence benchmark."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,7 @@ from engine.analyst import assess
 from engine.files.reading import PRESETS
 from engine.generators import generate
 from tests.benchmarks.convergence import CONTROL, passes, scaled
-from tests.helpers import run_of, solver_of
+from tests.helpers import as_world, run_of, solver_of
 
 
 def passed_of_three(world, method, least_scale=0.0):
@@ -30,6 +31,12 @@ def test_defaults_reach_their_best(name, method):
 @pytest.mark.parametrize(("kind", "factor"), [("maze", 1000), ("lake", 0.001)])
 def test_defaults_hold_on_generated_worlds_at_other_scales(kind, factor, method):
     assert passed_of_three(scaled(generate(kind, 11, 11, 900), factor), method, factor) >= 2
+
+
+@pytest.mark.parametrize("method", ["exploring-starts", "off-policy"])
+@pytest.mark.parametrize("name", ["first-steps", "maze"])
+def test_defaults_leave_loops_that_cost_nothing(name, method):
+    assert passed_of_three(replace(as_world(name), gamma=1.0), method) >= 2
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -185,13 +185,19 @@ def test_the_weighted_estimate_converges():
     assert many < min(few / 5, 0.03)
 
 
-@pytest.mark.parametrize(("name", "target"), [("lake", "optimal"), ("corners", "uniform")])
-@pytest.mark.parametrize("visits", ["first", "initial"])
-def test_the_95_percent_interval_covers_the_truth(name, target, visits):
-    choices = {"method": "evaluate", "target": target, "visits": visits}
-    found = [
-        assess(run_of(name, 6000, seed=seed, **choices).frame()).measure for seed in range(100)
-    ]
+@pytest.mark.parametrize(
+    ("name", "episodes", "choices"),
+    [
+        ("lake", 6000, {}),
+        ("lake", 60_000, {"visits": "initial"}),
+        ("corners", 20_000, {"target": "uniform"}),
+        ("corners", 70_000, {"target": "uniform", "visits": "initial"}),
+        ("four-by-three", 1000, {"starts": "start"}),  # The first interval, with a rare fall.
+    ],
+)
+def test_the_95_percent_interval_covers_the_truth(name, episodes, choices):
+    runs = (run_of(name, episodes, method="evaluate", seed=s, **choices) for s in range(100))
+    found = [assess(run.frame()).measure for run in runs]
     assert sum(abs(m.estimate - m.start_value) <= m.margin for m in found) >= 89  # Binomial, 3σ.
 
 
