@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from engine.diagnosis import Case, Finding, diagnose, remark
+from engine.diagnosis import Case, Finding, diagnose, remark, shortfall
 from engine.exact.solver import Abandoned, Solution
 from engine.frame import Frame, Tally
 from engine.history import History
@@ -31,7 +31,9 @@ def assess(frame: Frame, earlier: Tally | None = None) -> Assessment:
     """`earlier` is a tally from which on to judge what happens lately."""
     aim = aim_of(frame)
     case = Case(frame, aim, measure(frame, aim), earlier)
-    return Assessment(frame, aim, case.measure, diagnose(case), remark(case))
+    findings = diagnose(case)
+    aside = (None if findings else shortfall(case)) or remark(case)
+    return Assessment(frame, aim, case.measure, findings, aside)
 
 
 class Analyst:

@@ -92,7 +92,10 @@ def world_faults(case: Case) -> Iterator[Finding]:
     model, solver = case.frame.model, case.frame.setup.solver
     stuck = np.isinf(solver.moves_to_end[: model.states])
     if model.world.has_exit and stuck[model.starts].any():
-        text = "No exit can be reached from the start, so episodes only end at the step limit."
+        start = "the start"
+        if not stuck[model.starts].all():
+            start += f" at {list(model.cell(model.starts[stuck[model.starts]][0]))}"
+        text = f"No exit can be reached from {start}, so its episodes only end at the step limit."
         yield Finding("no-exit", text + " Open a way through.", stuck)
     if case.measure.optimal == math.inf:
         text = "At γ = 1 a rewarding cycle pays for ever, so the best value is +∞."
@@ -116,7 +119,8 @@ def _looping(case: Case) -> Finding | None:
 
 def _cut_off(case: Case) -> Finding | None:
     frame, share = case.frame, case.lately("cut_offs", "episodes")
-    if share <= 0.5 or not frame.model.world.has_exit:
+    harmless = 0.5 if frame.settings.at_limit == "estimate" else 0.1
+    if share <= harmless or not frame.model.world.has_exit:
         return None
     if frame.setup.short_episodes:  # Cut short on purpose, and no harm.
         return None
@@ -144,15 +148,17 @@ def _untried(case: Case) -> Finding | None:
 
 def _under_explored(case: Case) -> Finding | None:
     frame = case.frame
-    if frame.settings.starts != "start" or frame.setup.evaluates:
+    why = {
+        "start": "episodes begin at the start and rarely stray so far",
+        "any-cell": "episodes begin anywhere, but with the policy's own action",
+    }.get(frame.settings.starts)
+    if why is None or frame.setup.evaluates:
         return None
     rare = case.route & arrows_differ(frame, case.aim)
     rare &= case.returns_of_best < 0.01 * frame.episodes
     if not rare.any():
         return None
-    text = (
-        "A better route is almost never tried: episodes begin at the start and rarely stray so far."
-    )
+    text = f"A better route is almost never tried: {why}."
     return Finding("under-explored", text, rare, ANY_PAIR)
 
 
@@ -220,6 +226,21 @@ def remark(case: Case) -> Finding | None:
     return None
 
 
+def shortfall(case: Case) -> Finding | None:
+    """For a run that has stopped short of its best, with none of the causes above."""
+    frame, measure = case.frame, case.measure
+    if case.went_well or frame.episodes < frame.settings.episodes or frame.settings.softmax:
+        return None
+    if frame.setup.evaluates:
+        return Finding("short", "The estimate is not yet within 3%.", None, case.general_fix())
+    if frame.settings.improve_every > frame.episodes / 10:
+        often = Fix("Improve after every episode", {"improve_every": 1})
+        rounds = words.count(frame.episodes // frame.settings.improve_every, "time")
+        return Finding("short", f"The policy has been improved only {rounds}.", None, often)
+    text = f"It is still short of its best start value, {words.number(measure.best)}."
+    return Finding("short", text, case.route & arrows_differ(frame, case.aim), case.general_fix())
+
+
 def _prefers_pit(case: Case) -> Finding | None:
     model, world = case.frame.model, case.frame.model.world
     pits = np.array([world.is_pit(letter) for letter in world.letters])[world.letter_index]
@@ -229,6 +250,8 @@ def _prefers_pit(case: Case) -> Finding | None:
     taken = graph.headings(model, best) & graph.reached_from_start(model, best)[:, None]
     endings = taken & (model.dynamics.next_node == model.states)
     if not endings.any() or not pits.flat[model.rest[endings]].all():
+        return None
+    if graph.trapped(model, best).any():  # It stays out when it can, and only slips in.
         return None
     why = "falling in costs less than going on"
     if world.step_reward < 0:

@@ -18,7 +18,7 @@ from engine.history import mean_return
 from engine.measures import aim_of, measure
 from engine.model import build_model
 from engine.run import Run
-from engine.settings import Settings, differences
+from engine.settings import SETTINGS, Settings, differences
 from engine.setup import Setup
 from engine.world import World
 
@@ -93,6 +93,7 @@ class Experiment:
         self.contenders = contenders
         settings = contenders[0].setup.settings
         self.seeds = range(settings.seed, settings.seed + seeds)
+        SETTINGS["seed"].check(self.seeds[-1], "The last seed")
         episodes = settings.episodes
         points = 1 + math.ceil(POINTS_PER_DECADE * math.log10(max(episodes, 1))) if curves else 0
         spaced = np.geomspace(1, max(episodes, 1), points).round().astype(int).clip(max=episodes)

@@ -78,6 +78,18 @@ def test_options_override_the_files_settings(as_json):
     assert (settings["method"], settings["seed"], settings["epsilon"]) == ("off-policy", 7, 0.4)
 
 
+def test_textbook_changes_only_the_defaults(as_json, tmp_path):
+    (path := tmp_path / "own.toml").write_text('map = "SG"\n[settings]\nat_limit = "drop"')
+    settings = as_json("train", path, "--textbook", "--episodes", 1)["settings"]
+    assert (settings["averaging"], settings["at_limit"]) == ("plain", "drop")
+
+
+def test_results_never_replace_the_world(command, tmp_path):
+    (path := tmp_path / "map.csv").write_text("S,1")
+    code, _, err = command("compare", path, "--methods", "soft", "--csv", path)
+    assert (code, path.read_text()) == (2, "S,1") and "world file" in err
+
+
 def test_seed_k_of_compare_is_train_with_seed_k(as_json, tmp_path):
     shared = ("lake", "--episodes", 3000)
     result = as_json(
@@ -130,6 +142,8 @@ def test_notes_go_to_standard_error(command):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        ("slove cliff", "one of the commands"),
+        ("compare cliff --methods soft --seed 4294967295", "The last seed"),
         ("solve clif", "nearest preset is 'cliff'"),
         ("solve missing.toml", "No such file"),
         ("solve cliff --epsilon nan", "--epsilon must be"),

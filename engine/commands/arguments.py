@@ -41,7 +41,10 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     parser.set_defaults(command=command)
     # argparse takes -1e3 for an option unless it is joined to its own.
     joined = re.sub(r"(--[\w-]+)\0(-[\d.])", r"\1=\2", "\0".join(arguments[bool(command) :]))
-    return parser.parse_args(joined.split("\0") if joined else [])
+    parts = joined.split("\0") if joined else []
+    if command is None and (rest := parser.parse_known_args(parts)[1]) and rest[0][:1] != "-":
+        parser.error(f"Give one world, or begin with one of the commands {', '.join(COMMANDS)}")
+    return parser.parse_args(parts)
 
 
 def _window_parser() -> _Parser:
@@ -99,5 +102,8 @@ def document_of(options: argparse.Namespace, fallback: str = "") -> Document:
     world = document.world
     if options.gamma is not None:
         world = replace(world, gamma=check_number("--gamma", options.gamma, 0, 1))
-    choices = with_choices(document.choices, chosen_options(options))
+    chosen = chosen_options(options)
+    # --textbook changes only the defaults, so what the file states still stands.
+    textbook = {"textbook": chosen.pop("textbook")} if "textbook" in chosen else {}
+    choices = with_choices(document.choices, chosen) | textbook
     return replace(document, world=world, choices=choices)

@@ -11,6 +11,7 @@ from engine.commands.train import warn_of_unused
 from engine.document import Document
 from engine.errors import InputError, check_choice, check_number
 from engine.experiments import MOST_SEEDS, SUMMARY_COLUMNS, Experiment, contenders_of
+from engine.files.reading import is_file
 from engine.files.tables import experiment_table
 from engine.files.writing import write_whole
 from engine.methods import METHODS
@@ -27,6 +28,8 @@ def run(options: Namespace, document: Document) -> None:
     csv = Path(options.csv) if options.csv else None
     if csv is not None and (csv.is_dir() or not csv.parent.is_dir()):  # Say so before the wait.
         raise InputError(f"Could not write {csv}: it must name a file in a folder that exists.")
+    if csv is not None and csv.exists() and is_file(options.world) and csv.samefile(options.world):
+        raise InputError(f"--csv would replace the world file {csv}. Give it another name.")
 
     each = [resolve({**document.choices, "method": method}) for method in methods]
     curves = csv is not None or not options.json

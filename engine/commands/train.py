@@ -33,6 +33,8 @@ def run(options: Namespace, document: Document) -> None:
     settings = resolve(document.choices)
     learner = Run(Setup.of(document.world, settings))
     warn_of_unused(options, [settings])
+    if settings.uses("target") and settings.target == "drawn" and not document.world.policy:
+        output.say("This world has no drawn policy, so every cell chooses evenly.")
     learner.compile()
     halfway: Tally | None = None
     with tqdm(total=settings.episodes, unit=" episodes", disable=None, delay=1, leave=False) as bar:
@@ -80,12 +82,13 @@ def _print_text(result: Assessment, seconds: float) -> None:
         print(f"Best that this method can reach: {output.value_in_words(measure.best)}")
     print(f"Optimal: {output.value_in_words(measure.optimal)}")
     for finding in result.findings:
-        print(f"{finding.kind}: {finding.text}" + (f" Try {_fix(finding)}." if finding.fix else ""))
+        print(f"{finding.kind}: {_with_fix(finding)}")
     if result.remark:
-        print(result.remark.text)
+        print(_with_fix(result.remark))
 
 
-def _fix(finding: Finding) -> str:
-    assert finding.fix is not None
-    options = [f"{SETTINGS[name].option} {value}" for name, value in finding.fix.choices.items()]
-    return " ".join(options) or f"--gamma {finding.fix.gamma}"
+def _with_fix(finding: Finding) -> str:
+    if (fix := finding.fix) is None:
+        return finding.text
+    options = [f"{SETTINGS[name].option} {value}" for name, value in fix.choices.items()]
+    return f"{finding.text} Try {' '.join(options) or f'--gamma {fix.gamma}'}."

@@ -9,6 +9,7 @@ from typing import Any
 
 import tomli_w
 
+from engine import words
 from engine.document import Document
 from engine.errors import (
     InputError,
@@ -84,6 +85,7 @@ def document_from(data: Mapping[str, Any], name: str) -> Document:
             f"This file was made by a newer version of Gridworld Lab (format {version})."
         )
     check_keys(data, KEYS)
+    _check_nothing_misplaced(data)
     if "map" not in data:
         raise InputError("The key 'map' is missing.")
     rows = _picture("map", data["map"])
@@ -107,6 +109,18 @@ def document_from(data: Mapping[str, Any], name: str) -> Document:
     return Document(world, check_choices(_table("settings", data)), hide_answers)
 
 
+def _check_nothing_misplaced(data: Mapping[str, Any]) -> None:
+    """In TOML, a key that is typed at the end of the file joins the last table."""
+    tables = {f"tiles.{letter}": table for letter, table in _table("tiles", data).items()}
+    for called, table in (tables | {"settings": _table("settings", data)}).items():
+        for key in KEYS:
+            if isinstance(table, dict) and key in table:
+                raise InputError(
+                    f"Unknown key {key!r} in [{words.one_line(called)[:40]}]. "
+                    "It belongs at the top, above the first table."
+                )
+
+
 def check_rectangle(what: str, rows: Mapping[str, int]) -> None:
     """Check a grid's size, given each row's length by what a message should call the row."""
     width = Counter(rows.values()).most_common(1)[0][0] if rows else 0
@@ -118,7 +132,9 @@ def check_rectangle(what: str, rows: Mapping[str, int]) -> None:
         )
     for called, length in rows.items():
         if length != width:
-            raise InputError(f"{called} has {length} cells, but other rows have {width}.")
+            raise InputError(
+                f"{called} has {words.count(length, 'cell')}, but other rows have {width}."
+            )
 
 
 def _table(key: str, data: Mapping[str, Any]) -> dict[str, Any]:
@@ -129,7 +145,11 @@ def _table(key: str, data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _picture(key: str, value: object) -> tuple[str, ...]:
-    rows = tuple(filter(None, ("".join(row.split()) for row in check_text(key, value).split("\n"))))
+    lines = [parts for line in check_text(key, value).split("\n") if (parts := line.split())]
+    for number, parts in enumerate(lines, 1):
+        if len(parts) > 1 and max(map(len, parts)) > 1:  # Spaces between all cells are only layout.
+            raise InputError(f"Line {number} of the {key} has a space in it. Write . for floor.")
+    rows = tuple("".join(parts) for parts in lines)
     check_rectangle(key, {f"Line {n} of the {key}": len(row) for n, row in enumerate(rows, 1)})
     return rows
 

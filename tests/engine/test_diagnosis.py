@@ -53,6 +53,20 @@ def test_opening_a_way_cures_no_exit():
     assert assessed(world("S..G"), 5000, {}).findings == []
 
 
+def test_only_the_trapped_start_is_blamed():
+    assert "the start at [0, 0]" in assessed(world("S#S.G"), 100, {}).findings[0].text
+
+
+def test_starting_anywhere_with_the_greedy_action_is_under_explored():
+    found = assessed("lake", 100_000, {"method": "exploring-starts", "starts": "any-cell"})
+    assert "under-explored" in [finding.kind for finding in found.findings]
+
+
+def test_a_run_that_stops_short_for_no_named_cause_still_says_so():
+    found = assessed("corners", 5000, {"episodes": 5000, "improve_every": 9999})
+    assert not found.findings and found.remark.fix.choices == {"improve_every": 1}
+
+
 @pytest.mark.parametrize("name", ["jumps", "two-cells", "cliff"])
 def test_a_good_soft_run_is_only_told_the_price_of_epsilon(name):
     found = assessed(name, 200_000, {})

@@ -52,6 +52,29 @@ def test_a_title_names_the_world():
     assert read_file(MAPS / "exits-semicolons.csv").world.name == "Homework 3"
 
 
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("grid = [[' ',' ',+1],\n  ['S','#',-1]]", "_ _ 1\nS # -1"),
+        ("[['S', 'F'], ['H', 'G'],\n]", "SF\nHG"),
+        ("array([[0 0 1]\n [1 0 0]])", "0,0,1\n1,0,0"),
+        ('    "SF",\n    "HG"\n', "SF\nHG"),
+        ("2x2\nSF\nHG", "SF\nHG"),
+        ("Lake\nSFFF\nFHFG", "SFFF\nFHFG"),
+        (";My map;\n;_;1\n;S;_", "_ 1\nS _"),
+        ("S  #\n    \n#  G", "S..#\n....\n#..G"),
+    ],
+)
+def test_other_ways_to_write_a_map(text, clean):
+    assert read_text(text, "").world.same_rules(read_text(clean, "").world)
+
+
+def test_the_note_gives_the_size_and_the_title():
+    assert "3 × 4 cells, under the title 'Homework 3'" in (
+        read_file(MAPS / "exits-semicolons.csv").import_note
+    )
+
+
 def test_decimal_commas_among_spaces_and_in_quotes():
     clean = read_text("_ 0.5\nS -1", "").world
     assert read_text("_ 0,5\nS -1", "").world == read_text(',"0,5"\nS,-1', "").world == clean
@@ -62,6 +85,12 @@ def test_decimal_commas_among_spaces_and_in_quotes():
     [
         ("SFF\nFF\nFFG", "Line 2 has 2 cells"),
         ("SXF\nFFG", "Line 1 has the unknown cell 'X'"),
+        (",,goal\n,#,-1\nS,,", "Line 1 has the unknown cell 'GOAL'"),
+        ("S,WALL,wall,1\n_,_,_,-1", "Line 1 has the unknown cell 'WALL'"),
+        ("Sxxx\n.##.\n...G", "Line 1 has the unknown cell 'X'"),
+        ("S.#\n...\n..G\nS start, G goal", "Line 4 has 15 cells"),
+        ('map = "#S  G#"', "has a space"),
+        ('map = "SG"\n[tiles.G]\ngamma = 0.9', "'gamma' in .tiles.G.. It belongs at the top"),
         ("S.?\n..G", r"'\?'"),
         (",NaN\nS,1", "Line 1 has the unknown cell 'NAN'"),
         (";1,000\nS;", "ambiguous"),
