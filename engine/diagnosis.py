@@ -84,7 +84,7 @@ def diagnose(case: Case) -> list[Finding]:
         return found
     if case.went_well:
         return []
-    checks = (_heavy_weights, _stale, _tails_only, _cut_off, _looping, _under_explored, _untried)
+    checks = (_heavy_weights, _tails_only, _cut_off, _stale, _looping, _under_explored, _untried)
     return [finding for check in checks if (finding := check(case))]
 
 

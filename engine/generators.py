@@ -80,4 +80,4 @@ def generate(kind: str, height: int, width: int, seed: int) -> World:
     world = GENERATORS[kind](
         max(height, SMALLEST), max(width, SMALLEST), np.random.default_rng(seed)
     )
-    return replace(world, name=f"{kind.capitalize()} {seed}", about="Generated from that seed.")
+    return replace(world, name=f"{kind.capitalize()} {seed}", about=f"Generated from seed {seed}.")

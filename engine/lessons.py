@@ -36,6 +36,7 @@ class Step:
     seeds: int = 30
     source: str = ""
     samples: int = 0
+    runs: int = 0  # The source's usual number.
 
 
 @dataclass(frozen=True)

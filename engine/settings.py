@@ -211,6 +211,10 @@ class Settings:
     def weighs_returns(self) -> bool:
         return self.learner.weighs_returns and self.epsilon > 0
 
+    @property
+    def evaluates_drawing(self) -> bool:
+        return self.uses("target") and self.target == "drawn"
+
     def uses(self, name: str) -> bool:
         """Whether a setting has any effect, given the method and the other settings."""
         uses = self.learner.uses

@@ -220,5 +220,10 @@ class Form(QWidget):
             self._layout.addRow(text, field)
         self.setSizePolicy(Policy.Preferred, Policy.Fixed)
 
+    def wrap_long_choices(self) -> None:
+        self._layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        for choice in self.findChildren(Choice):
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
     def show_row(self, field: QWidget, shown: bool) -> None:
         self._layout.setRowVisible(field, shown)

@@ -15,7 +15,7 @@ from engine.errors import InputError
 from engine.files.reading import read_file, read_text
 from engine.files.world_file import format_world
 from engine.files.writing import write_whole
-from engine.world import new_world
+from engine.world import World, new_world
 from gui.jobs import Jobs
 from gui.pictures import Picture, png_bytes
 from gui.preferences import Preferences
@@ -42,6 +42,7 @@ class Files:
         self.jobs = Jobs()
 
     def new(self) -> None:
+        self._workspace.take_back()  # So that it has the user's own settings, not a lesson's.
         document = Document(new_world(), self._workspace.document.choices)
         self._workspace.load(document, Origin(document))
 
@@ -75,6 +76,8 @@ class Files:
         path = None if ask else workspace.origin.path
         if not (path := path or self._ask_path("Save", WORLDS, self._suggestion(".toml"))):
             return False
+        if workspace.world.name == World.name:
+            workspace.edit(replace(workspace.world, name=path.stem), "naming the world")
         # The seed and the stop are always written, so that the file repeats the run.
         stated = {
             name: getattr(workspace.settings, name) for name in ("method", "seed", "episodes")
@@ -90,7 +93,7 @@ class Files:
         """Ask about each unsaved drawing, showing it first. Undo reaches replaced ones."""
         workspace, declined = self._workspace, set()
         while waiting := [each for each in workspace.unsaved() if each.origin not in declined]:
-            workspace.stack.setIndex(waiting[0].undo_index)
+            workspace.bring_back(waiting[0])
             text = f"Save “{words.one_line(workspace.world.name)[:60]}” before quitting?"
             box = QMessageBox(
                 QMessageBox.Icon.Question,

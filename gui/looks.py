@@ -8,6 +8,8 @@ from gui.theme import THEMES, Theme
 
 ZOOMS = ("0.85", "1", "1.15", "1.3", "1.5", "1.75", "2", "2.5")
 PRESENTING_WIDTH = 1090  # Presenting enlarges everything until the screen is about this wide.
+LEAST_WIDTH = 840  # The controls need this much, so a screen allows only so much zoom …
+SAFE_ZOOM = 1.5  # … but this much is always allowed.
 
 
 class Looks(QObject):
@@ -29,7 +31,8 @@ class Looks(QObject):
     def zoom_by(self, notches: int) -> None:
         """0 goes back to the usual size."""
         place = min(max(ZOOMS.index(self._zoom) + notches, 0), len(ZOOMS) - 1)
-        self._preferences.put("zoom", ZOOMS[place] if notches else "1")
+        if notches <= 0 or float(self._zoom) * self._enlarged < _most_zoom():
+            self._preferences.put("zoom", ZOOMS[place] if notches else "1")
         self.apply()
 
     def present_on(self, screen_width: int | None) -> None:
@@ -53,4 +56,9 @@ class Looks(QObject):
         ):
             system = "projector"
         theme = THEMES.get(self._preferences.get("theme"), THEMES[system])
-        return theme, float(self._zoom) * self._enlarged
+        return theme, min(float(self._zoom) * self._enlarged, _most_zoom())
+
+
+def _most_zoom() -> float:
+    widest = max((screen.size().width() for screen in application().screens()), default=0)
+    return max(round(widest / LEAST_WIDTH, 2), SAFE_ZOOM)

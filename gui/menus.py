@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from engine import words
 from engine.files.world_file import format_world
 from engine.lessons import lessons
 from gui import help as manual
@@ -108,10 +109,16 @@ class Menus:
         window, files = self._window, self._window.files
 
         def recent() -> list[Entry]:
-            return [
-                Command(plain(str(path)), partial(files.open, path))
-                for path in window.preferences.recent()
-            ]
+            recovered = (
+                Command(
+                    plain(f"{words.one_line(each.document.world.name)[:60]} (recovered)"),
+                    partial(window.workspace.bring_back, each),
+                )
+                for each in window.workspace.unsaved()
+                if each.undo_index is None
+            )
+            paths = window.preferences.recent()
+            return [*recovered, *(Command(plain(str(p)), partial(files.open, p)) for p in paths)]
 
         def exports() -> list[Entry]:
             made = window.page.exports()

@@ -71,7 +71,7 @@ class Recovery(QObject):
                     (parse_world(text, ""), Path(path) if path else None) for text, path in entries
                 ]
                 for document, path in found:
-                    self._workspace.load(document, Origin(None, path))
+                    self._workspace.recover(document, Origin(None, path))
                 restored += len(found)
                 if self.keep():
                     file.unlink()

@@ -35,6 +35,7 @@ class SettingsPanel(QWidget):
             for names in (IN_VIEW, tuple(deeper), tuple(n for n in OF_THE_RUN if n in self.fields))
         }
         in_view, more, of_the_run = self._forms.values()
+        more.wrap_long_choices()
         self._summary, self._exploring, self._book = (
             Text(role="muted", wrap=True) for _ in range(3)
         )
@@ -73,10 +74,17 @@ class SettingsPanel(QWidget):
         recent.relabel(
             AVERAGING["recent"][0] if settings.uses("averaging") else "Estimate tails", ""
         )
-        self._book.setText(
-            f"Unlike the book, {' and '.join(departures)}." if departures else "As in the book."
-        )
+        self._book.setText(_against_the_book(settings))
         self._book.setToolTip(as_tooltip(SETTINGS["textbook"].help))
+
+
+def _against_the_book(settings: Settings) -> str:
+    if departures := settings.departures():
+        return f"Unlike the book, {' and '.join(departures)}."
+    if settings.learner.updates_while_walking and settings.averaging == "plain":
+        return "The plain average. The book gives this method a constant α: see More."
+    unlike = settings.learner.unlike_book
+    return f"As in the book, but {unlike}." if unlike else "As in the book."
 
 
 def _exploring(settings: Settings, actions: int) -> str:

@@ -1,7 +1,7 @@
 """Small parts that all screens are built from. Any text given to them is plain text."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -88,6 +88,9 @@ class Text(QLabel):
         self.setText(text)
         if wrap:
             self.setMinimumWidth(1)
+
+    def show_text(self, shown: bool) -> None:
+        self.setVisible(shown)
 
 
 class Line(Text):
@@ -211,24 +214,33 @@ class Disclosure(QWidget):
 
 
 class Toolbar(QWidget):
-    """A row whose buttons give up their text, in the order given, when there is no room for it."""
+    """A row whose parts give up their text, in the order given, when there is no room for it."""
 
-    def __init__(self, layout: QBoxLayout, shrinking: list[Button]) -> None:
+    def __init__(
+        self, layout: QBoxLayout, shrinking: Sequence[Button | Text], wraps: bool = False
+    ) -> None:
+        """If even that is not enough, one that `wraps` stacks its parts."""
         super().__init__()
-        self._row, self._shrinking = layout, shrinking
+        self._row, self._shrinking, self._wraps = layout, shrinking, wraps
         self.setLayout(layout)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(Policy.Ignored, Policy.Fixed)
         look.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
 
     def fit(self) -> None:
-        for button in self._shrinking:
-            button.show_text(True)
-        for button in self._shrinking:
-            self._row.invalidate()
-            if self._row.sizeHint().width() <= self.width():
+        turn(self._row, upright=False)
+        for part in self._shrinking:
+            part.show_text(True)
+        for part in self._shrinking:
+            if self._fits():
                 return
-            button.show_text(False)
+            part.show_text(False)
+        turn(self._row, upright=self._wraps and not self._fits())
+
+    def _fits(self) -> bool:
+        for layout in self.findChildren(QBoxLayout):
+            layout.invalidate()
+        return self._row.sizeHint().width() <= self.width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit()

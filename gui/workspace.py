@@ -75,7 +75,7 @@ class _Load(QUndoCommand):
 class Unsaved:
     document: Document
     origin: Origin
-    undo_index: int  # Undoing to here brings it back.
+    undo_index: int | None  # Undoing to here brings it back, if anything does.
 
 
 class Workspace(QObject):
@@ -93,6 +93,7 @@ class Workspace(QObject):
         self.stack = self._own_stack
         self.stack.setActive()
         self._set_aside: tuple[Document, Origin] | None = None
+        self._recovered: dict[Origin, Document] = {}
 
     @property
     def world(self) -> World:
@@ -123,7 +124,22 @@ class Workspace(QObject):
     def load(self, document: Document, origin: Origin) -> None:
         if not origin.preset:  # The user's own work must not vanish with a lesson's next step.
             self.take_back()
+        if self.hide_answers and self._set_aside is None:  # The class is still watching.
+            document = replace(document, hide_answers=True)
+            origin.stored = origin.stored and replace(origin.stored, hide_answers=True)
         self.stack.push(_Load(self, document, origin))
+
+    def recover(self, document: Document, origin: Origin) -> None:
+        """Open a drawing that was lost. Undoing that must not lose it again."""
+        self._recovered[origin] = document
+        self.load(document, origin)
+
+    def bring_back(self, unsaved: Unsaved) -> None:
+        self.take_back()
+        if unsaved.undo_index is None:
+            self.load(unsaved.document, unsaved.origin)
+        else:
+            self.stack.setIndex(unsaved.undo_index)
 
     def choose(self, changes: Choices) -> None:
         self.adopt(replace(self.document, choices=with_method(self.document.choices, changes)))
@@ -148,6 +164,12 @@ class Workspace(QObject):
         for index in reversed(range(stack.index())):
             if isinstance(command := stack.command(index), _Load):
                 found.append(Unsaved(*command.other, index))
+        in_reach = {each.origin for each in found}
+        found[1:1] = [
+            Unsaved(document, origin, None)
+            for origin, document in self._recovered.items()
+            if origin not in in_reach and origin.stored is None
+        ]
         return [each for each in found if each.origin.lacks(each.document)]
 
     def lend(self, document: Document) -> None:

@@ -33,7 +33,7 @@ def run(options: Namespace, document: Document) -> None:
     settings = resolve(document.choices)
     learner = Run(Setup.of(document.world, settings))
     warn_of_unused(options, [settings])
-    if settings.uses("target") and settings.target == "drawn" and not document.world.policy:
+    if settings.evaluates_drawing and not document.world.policy:
         output.say("This world has no drawn policy, so every cell chooses evenly.")
     learner.compile()
     halfway: Tally | None = None

@@ -24,3 +24,4 @@ class Method:
     updates_while_walking: bool = False
     tried_only: bool = False  # Whether an untried action is barred from being greedy.
     recency: float = 8.0  # c in the rate c / (n + c − 1), for "Favour recent".
+    unlike_book: str = ""  # What even the textbook settings leave different.

@@ -58,4 +58,5 @@ METHOD = Method(
     aim="optimal",
     weighs_returns=True,
     tried_only=True,
+    unlike_book="it improves only after the backward pass",
 )

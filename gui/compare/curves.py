@@ -39,7 +39,7 @@ def _exact_levels(experiment: Experiment) -> list[Level]:
     return levels
 
 
-def curves_figure(experiment: Experiment, measure: str, against: str, hide_answers: bool) -> Figure:
+def curves_figure(experiment: Experiment, measure: str, against: str) -> Figure:
     curves, bands = [], []
     for index, contender in enumerate(experiment.contenders):
         values, steps = experiment.finished(measure, index), experiment.finished("steps", index)
@@ -71,14 +71,14 @@ def curves_figure(experiment: Experiment, measure: str, against: str, hide_answe
     every = np.concatenate([np.empty(0), *(curve.y for curve in curves)])
     if measure == "error":
         return replace(figure, y_log=True, y_range=decades(every))
-    levels = _exact_levels(experiment) if measure == "start_value" and not hide_answers else []
+    levels = _exact_levels(experiment) if measure == "start_value" else []
     last = np.array([curve.y[-1] for curve in curves])
     return replace(
         figure, levels=levels, y_range=range_around([each.y for each in levels], every, last)
     )
 
 
-def sweep_figure(sweep: Sweep, colour_of: dict[str, int], hide_answers: bool) -> Figure:
+def sweep_figure(sweep: Sweep, colour_of: dict[str, int]) -> Figure:
     x, curves, bands = np.array(sweep.values, float), [], []
     for line, contender in enumerate(sweep.lines):
         rows = [(s.low, s.median, s.high) if s else (np.nan,) * 3 for s in sweep.summaries(line)]
@@ -90,7 +90,7 @@ def sweep_figure(sweep: Sweep, colour_of: dict[str, int], hide_answers: bool) ->
         bands.append(Band(x, low, high, look.theme.series[place]))
     every = np.concatenate([curve.y for curve in curves])
     anchors = np.array([])
-    if sweep.exact_line is not None and not hide_answers:
+    if sweep.exact_line is not None:
         xs, ys = sweep.exact_line
         label = "exact best ε-soft" if sweep.name == "epsilon" else "exact optimum"
         curves.insert(0, Curve(xs, ys, look.theme.text, label, width=1.2))

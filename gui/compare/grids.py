@@ -1,7 +1,10 @@
 """The first seed of each contender, learning side by side."""
 
+import math
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout
 
 from engine import lineups, words
 from engine.exact.solver import Solution
@@ -11,6 +14,7 @@ from engine.world import World
 from gui.grid.legend import Legend
 from gui.grid.scene import Scene, learned_scene
 from gui.grid.view import GridView
+from gui.theme import look
 from gui.widgets import PADDING, Line, Text, box, column, row, turn
 
 FRAMES_A_SECOND = 8
@@ -35,15 +39,33 @@ class Grids(QFrame):
         self._boxes = [box(column(name, (view, 1), gap=3)) for name, view in parts]
         self._count = Text(role="muted")
         self.legend = Legend()
-        self._grids = row(*((each, 1) for each in self._boxes), gap=PADDING)
+        self._grids, self._shape = QGridLayout(), world.shape
+        self._grids.setSpacing(PADDING)
         self._key = row((self.legend, 1), self._count, gap=2)
         self.setLayout(column((self._grids, 1), self._key, gap=4, margin=PADDING - 2))
         self.time = 0.0
         self._shown: list[object] = []
+        self._arrange()
 
     def stack(self, upright: bool) -> None:
-        for layout in (self._grids, self._key):
-            turn(layout, upright)
+        turn(self._key, upright)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """In as many columns as make the cells largest."""
+        count, (height, width) = max(len(self._shown), 1), self._shape
+
+        def cell_size(columns: int) -> float:
+            room = (self.height() - look.px(40)) / math.ceil(count / columns) - look.px(32)
+            return min((self.width() / columns - PADDING) / width, room / height)
+
+        columns = max(range(1, count + 1), key=cell_size)
+        for place, each in enumerate(self._boxes):
+            self._grids.addWidget(each, *divmod(place, columns))
+            self._grids.setColumnStretch(place, place < columns)
+            self._grids.setRowStretch(place, place * columns < count)
 
     def clear(self, world: World, names: list[str]) -> None:
         self.time, self._shown = 0.0, [None] * len(names)
@@ -51,6 +73,8 @@ class Grids(QFrame):
             self._boxes[place].setVisible(place < len(names))
             self._names[place].say(names[place] if place < len(names) else "")
             view.show_scene(Scene(world))
+        self._shape = world.shape
+        self._arrange()
         self._count.setText("")
         self.legend.explain(Scene(world))
 

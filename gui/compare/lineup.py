@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
@@ -19,6 +20,14 @@ from gui.workspace import Workspace
 MOST_SEEDS = 1000
 NO_SWEEP = ""
 SWEEP_LABELS = {name: SETTINGS[name].label if name in SETTINGS else "γ" for name in SWEEPS}
+
+
+class Entries(NamedTuple):
+    contenders: Sequence[Choices]
+    seeds: float = 30
+    first_seed: float = 0
+    episodes: float = 100_000
+    sweep: str = NO_SWEEP
 
 
 class Lineup(QWidget):
@@ -76,9 +85,8 @@ class Lineup(QWidget):
             "Run each contender at several values of one setting.",
             {NO_SWEEP: "Nothing"} | SWEEP_LABELS,
         )
-        fields: tuple[Field, ...] = (self.seeds, self.first_seed, self.episodes, self.sweep)
-        for field, value in zip(fields, (30, 0, 100_000, NO_SWEEP), strict=True):
-            field.show_value(value)
+        self._fields: tuple[Field, ...] = (self.seeds, self.first_seed, self.episodes, self.sweep)
+        for field in self._fields:
             field.edited.connect(lambda _: self.changed.emit())
 
         self.panel = SettingsPanel(without=OF_THE_RUN)
@@ -95,10 +103,19 @@ class Lineup(QWidget):
             self.add,
             6,
         )
-        runs = Form({field.accessibleName(): field for field in fields})
+        runs = Form({field.accessibleName(): field for field in self._fields})
         self.setLayout(column(*world, *contenders, Text("Runs", "heading"), runs, STRETCH, gap=6))
         look.changed.connect(self._show)
-        self.set_contenders(next(iter(lineups.LINEUPS.values()))[1])
+        self.fill_in(Entries(next(iter(lineups.LINEUPS.values()))[1]))
+
+    def entries(self) -> Entries:
+        runs = self.seeds.value, self.first_seed.value, self.episodes.value
+        return Entries(self.contenders, *runs, self.sweep.currentData())
+
+    def fill_in(self, entries: Entries) -> None:
+        for field, value in zip(self._fields, entries[1:], strict=True):
+            field.show_value(value)
+        self.set_contenders(entries.contenders)
 
     def settings(self) -> list[Settings]:
         shared = {"seed": int(self.first_seed.value), "episodes": int(self.episodes.value)}

@@ -21,7 +21,7 @@ from engine.lessons import Step, experiment_figures
 from engine.settings import resolve
 from gui.compare import curves
 from gui.compare.grids import Grids
-from gui.compare.lineup import NO_SWEEP, SWEEP_LABELS, Lineup
+from gui.compare.lineup import NO_SWEEP, SWEEP_LABELS, Entries, Lineup
 from gui.fields import Number
 from gui.grid.scene import Scene
 from gui.jobs import Jobs
@@ -35,7 +35,6 @@ from gui.workspace import Workspace
 
 REDRAW_SECONDS = 0.2
 MOST_ROWS_IN_VIEW = 6
-ANSWER_COLUMNS = (2, 3, 5)
 
 
 class CompareScreen(Screen):
@@ -50,6 +49,7 @@ class CompareScreen(Screen):
         self._about = workspace.world, workspace.hide_answers
         self._drawn: object = None
         self._drawn_at = 0.0
+        self._own_lineup: Entries | None = None  # Set aside during a lesson.
         self._lesson_results: dict[Step, Experiment] = {}
 
         self.lineup = Lineup(workspace)
@@ -82,6 +82,7 @@ class CompareScreen(Screen):
 
         self.lineup.changed.connect(self.reset)
         workspace.changed.connect(self._follow_workspace)
+        workspace.taken_back.connect(self._end_lesson)
         self.reset()
 
     @property
@@ -171,6 +172,8 @@ class CompareScreen(Screen):
         if (experiment := self.experiment) is None:
             return f"{words.one_line(self.workspace.world.name)}: press Run to compare."
         runs = f"{int(experiment.done.sum()):,} of {words.count(experiment.done.size, 'run')}"
+        if isinstance(experiment, Sweep) and len(experiment.lines) < len(self.lineup.contenders):
+            runs += f" by the contenders that have {SWEEP_LABELS[experiment.name]}"
         if self._running:
             return runs if experiment.done.any() else "Getting ready…"
         return (
@@ -190,12 +193,14 @@ class CompareScreen(Screen):
                 x_log=True,
                 message="One run proves nothing. Press Run for many.",
             )
+        if hidden and (isinstance(experiment, Sweep) or self.measure.choice != "mean_return"):
+            return Figure("", "", "", message="Answers are hidden. The return still shows.")
         if isinstance(experiment, Sweep):
             places = {
                 name: place for place, name in enumerate(contender_names(self.lineup.settings()))
             }
-            return curves.sweep_figure(experiment, places, hidden)
-        return curves.curves_figure(experiment, self.measure.choice, self.against.choice, hidden)
+            return curves.sweep_figure(experiment, places)
+        return curves.curves_figure(experiment, self.measure.choice, self.against.choice)
 
     def _fill_table(self) -> None:
         experiment, hidden = self.experiment, self.workspace.hide_answers
@@ -214,10 +219,7 @@ class CompareScreen(Screen):
         def cells(index: int) -> list[str]:
             summary = experiment.summary(index) if experiment else None
             texts = summary.cells() if summary else [""] * len(columns)
-            return [
-                labels[index],
-                *("?" if hidden and t and n in ANSWER_COLUMNS else t for n, t in enumerate(texts)),
-            ]
+            return [labels[index], *("?" if hidden and text else text for text in texts)]
 
         self.table.rows.colours = [colours[name] for name in names]
         self.table.fill(
@@ -251,16 +253,11 @@ class CompareScreen(Screen):
         )
 
     def stage(self, step: Step, at_once: bool) -> None:
+        self._own_lineup = self._own_lineup or self.lineup.entries()
         self.workspace.lend(step.document)
-        lineup, settings = self.lineup, resolve(step.document.choices)
-        for field, value in (
-            (lineup.seeds, step.seeds),
-            (lineup.first_seed, settings.seed),
-            (lineup.episodes, settings.episodes),
-            (lineup.sweep, NO_SWEEP),
-        ):
-            field.show_value(value)
-        lineup.set_contenders([{**step.document.choices, **each} for each in step.contenders])
+        settings = resolve(step.document.choices)
+        contenders = [{**step.document.choices, **each} for each in step.contenders]
+        self.lineup.fill_in(Entries(contenders, step.seeds, settings.seed, settings.episodes))
         self.measure.show_choice(step.panel)
         self.against.show_choice("episodes")
         if not step.result:
@@ -275,6 +272,11 @@ class CompareScreen(Screen):
             self.run()
             assert self.experiment is not None
             self._lesson_results[step] = self.experiment
+
+    def _end_lesson(self) -> None:
+        if self._own_lineup is not None:
+            self.lineup.fill_in(self._own_lineup)
+            self._own_lineup = None
 
     def figures(self, step: Step) -> dict[str, str] | None:
         experiment = self.experiment

@@ -18,13 +18,14 @@ from engine.setup import Setup
 from engine.world import Cell, World, code_points
 
 VIEWS = {
-    "values": ("Values", "Each cell's value V, under the greedy arrows."),
+    "values": ("Values", "Each cell's value V = Σ π Q, with the greedy arrows on top."),
     "q": ("Q", "The value Q of each action, in the part of the cell that it points to."),
     "visits": ("Visits", "How many returns each action has had. The policy's own get far more."),
     "error": ("Error", "How far each Q is from the exact value that the method aims at."),
     "chances": ("Chances", "How likely the agent is to take each action, as arrow lengths."),
 }
 LONGEST_ROUTE = 3000
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,7 @@ def learned_scene(
     elif view == "error" and aim is not None:
         shade = np.where(frame.visits > 0, abs(frame.q - aim.q), np.nan)
         low, high = _span(aim.values)
+        shade[shade < ROUNDING * max(abs(low), abs(high))] = 0
         scale = Scale("Error in Q", "error", 0, float(f"{max(abs(low), abs(high)) / 4:.1g}"))
     elif exact and aim is not None and not own_values:
         shade = aim.q if by_action else aim.values

@@ -81,8 +81,9 @@ class Board(QFrame):
         for hidden in (self._captions[0], self._twin_box, self.sum):
             hidden.hide()
         viewbar = Toolbar(
-            row(self.views, STRETCH, *switches, gap=2),
+            row(self.views, STRETCH, row(*switches, gap=2), gap=2),
             [self.arrows, self.beside, self.route, self.exact],
+            wraps=True,
         )
         self.setLayout(
             column(
@@ -158,7 +159,9 @@ class Board(QFrame):
                 replace(each, arrows=None, faint=None, verdicts=None) for each in (scene, twin)
             )
         if self.editor.brush == "arrows":
-            scene = Scene(world, scene.scale, scene.shade, scenes.drawn_arrows(world))
+            of_these = self._workspace.settings.evaluates_drawing
+            values = (scene.scale, scene.shade) if of_these else (None, None)
+            scene = Scene(world, *values, scenes.drawn_arrows(world))
         self.editor.show_scene(scene)
         self.legend.explain(scene)
         self._captions[0].setVisible(beside)
@@ -196,5 +199,7 @@ class Board(QFrame):
             if replay.episode.before.model.world.same_rules(world):
                 trail.paint_replay(painter, cells, replay, replay.rate < READABLE_PACE)
         elif not player.episodes and player.rewound is None and START in world.letters:
+            if self._workspace.settings.uses("target"):  # The given arrows matter more.
+                return
             start = divmod("".join(world.rows).index(START), world.shape[1])
             trail.paint_agent(painter, cells.centre(start), cells.size)

@@ -106,7 +106,9 @@ class CellTab(QWidget):
             action = self.action
         self._fill_table(frame, aim, state, action)
         self._describe(frame, state, action)
-        levels = [Level(aim.q[state, action], "exact", look.theme.good)] if aim else []
+        levels = (
+            [Level(aim.q[state, action], "exact", look.theme.good, at_right=True)] if aim else []
+        )
         self.histogram.draw(self._histogram(frame, state, action, levels))
         self.course.draw(self._course(frame, cell, action, levels))
 

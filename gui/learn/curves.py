@@ -98,7 +98,9 @@ class RunFigures:
         recent = np.concatenate([y[~np.isnan(y)][-1:] for y in own])
         return replace(figure, y_range=range_around(anchors, np.concatenate(own), recent))
 
-    def _exact(self, figure: Figure, series: str, label: str, ink: str) -> Figure:
+    def _exact(
+        self, figure: Figure, series: str, label: str, ink: str, at_right: bool = False
+    ) -> Figure:
         """A labelled line, and its earlier course if it has moved."""
         assert self.measure is not None
         course, level = self.now.series(series), getattr(self.measure, series)
@@ -107,7 +109,7 @@ class RunFigures:
             figure = replace(
                 figure, curves=[Curve(self.now.episodes, course, ink, width=1), *figure.curves]
             )
-        return replace(figure, levels=[*figure.levels, Level(level, label, ink)])
+        return replace(figure, levels=[*figure.levels, Level(level, label, ink, at_right)])
 
     def _value(self) -> Figure:
         theme, measure, aim = look.theme, self.measure, self.now.settings.learner.aim
@@ -118,7 +120,9 @@ class RunFigures:
         if measure is None or self.hide_answers:
             return self._fitted(figure, ())
         if aim == "target":
-            return self._fitted(self._exact(figure, "best", "exact", theme.good), [measure.best])
+            return self._fitted(
+                self._exact(figure, "best", "exact", theme.good, at_right=True), [measure.best]
+            )
         figure = self._exact(figure, "optimal", "optimal", theme.good)
         if aim == "soft" and measure.best < measure.optimal:
             figure = self._exact(figure, "best", "best ε-soft", theme.jump)

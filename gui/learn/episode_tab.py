@@ -16,7 +16,7 @@ COLUMNS = {
     "Cell": ("Row and column, from 0 at the top left.", 48),
     "Action": ("Whether it was greedy or explored. A drawn first action opens the episode.", 76),
     "R": ("The reward for this step.", 40),
-    "G": ("The return from here on: R + γ × the G below.", 46),
+    "G": ("The return from here on: R + γ × the G below.", 54),
     "W": ("The product of π / b over the later steps.", 40),
     "Update of Q": ("Q + rate × (target − Q), or why nothing was updated.", 0),
 }
@@ -67,11 +67,14 @@ class EpisodeTab(QWidget):
             return
         self._shown, self.lit = (episode, walked, updates), None
         whole = walked == len(episode)
-        self.title.setText(narration.summary(episode) if whole else f"Episode {episode.number:,}")
+        title = narration.summary(episode) if whole else f"Episode {episode.number:,}"
+        self.title.setText(
+            title + " It is the last on record." * (episode.number < player.episodes)
+        )
         columns = self._columns(episode)
         self.table.rows.words = (1, 2, len(columns) - 1)
         tips = {title: tip for title, (tip, _) in columns.items()}
-        self.table.fill(tips, len(episode), self.cells, [width for _, width in columns.values()])
+        self.table.fill(tips, walked, self.cells, [width for _, width in columns.values()])
         current = replay.current_step if replay else 0
         self.table.point_at(current)
         self._explain(current)
@@ -94,13 +97,14 @@ class EpisodeTab(QWidget):
 
     def cells(self, t: int) -> list[str]:
         assert self._shown is not None
-        episode, walked, _ = self._shown
+        episode = self._shown[0]
         told = narration.row_of(episode, t)
-        seen = [told.cell, told.action, told.reward]
         learned = [told.G, *[told.W] * episode.before.settings.weighs_returns, " " + told.update]
         return [
             str(t),
-            *(x * (t < walked) for x in seen),
+            told.cell,
+            told.action,
+            told.reward,
             *(x * self._is_learned(t) for x in learned),
         ]
 

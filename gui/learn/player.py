@@ -49,6 +49,11 @@ class Player:
         return frame.episodes if (frame := self.frame) else 0
 
     @property
+    def since_edit(self) -> int:
+        """The episodes that it has had in the world as it is now."""
+        return max(self.episodes - self._changed_at, 0)
+
+    @property
     def episode(self) -> Episode | None:
         if self.replay is not None:
             return self.replay.episode
@@ -74,7 +79,7 @@ class Player:
             )
         if self.position is not None:
             return speed.pace_at(self.position)
-        return speed.auto_pace(self.episodes, max(self.episodes - self._changed_at, 0))
+        return speed.auto_pace(self.episodes, self.since_edit)
 
     @property
     def can_drive(self) -> bool:
@@ -230,12 +235,14 @@ class Player:
             self.showcase, self._awaited = None, (self.session.record_episode(), math.inf)
             return
         self.replay = None
-        # Never more than a moment's worth ahead, so that a slow world builds up no backlog.
-        self._owed = min(
-            max(self._owed, done) + pace.episodes * seconds, done + 1 + pace.episodes / 4
-        )
-        self.session.run_to(int(min(self._owed, stop)))
-        self._owed = min(self._owed, stop) if math.isfinite(pace.episodes) else 0
+        if math.isinf(pace.episodes):
+            self._owed = 0
+            self.session.run_to(stop)
+        else:
+            # Never more than a moment's worth ahead, so that a slow world builds up no backlog.
+            due = max(self._owed, done) + pace.episodes * seconds
+            self._owed = min(due, done + 1 + pace.episodes / 4, stop)
+            self.session.run_to(int(self._owed))
         self._show_off(snapshot.episode, seconds)
 
     def _show_off(self, newest: Episode | None, seconds: float) -> None:

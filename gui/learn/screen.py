@@ -35,6 +35,7 @@ TABS = {
 TAB_WIDTHS = {"plots": 340, "cell": 340, "episode": 530}
 TAB_GIVES = {"plots": 80, "cell": 30, "episode": 30}  # How much narrower each can be.
 LEFT_WIDTH, BOARD_WIDTH = 236, 450
+SQUEEZE = 60  # What the grid gives up before the settings are put away.
 # While it runs, the grid and the side take turns, so that no frame has to redraw both.
 FRAMES_A_ROUND, GRID_TURNS, SIDE_TURNS, STATUS_TURNS = 12, (0, 3, 6, 9), (1, 7), (5, 11)
 
@@ -123,11 +124,13 @@ class LearnScreen(Screen):
         self._share_width()
 
     def _share_width(self) -> None:
-        """In a narrow window the grid comes first, then the tab, then the settings."""
+        """In a narrow window the grid comes first, and an inspector before the settings."""
         tab, room = self.tabs.choice, self.width() / look.zoom - BOARD_WIDTH - 2 * GAP
         usual = max(TAB_WIDTHS[tab], 370 * self._presenting)
         least, most = usual - TAB_GIVES[tab], max(usual, room / 3)
-        shows_left = not self._presenting and (tab != "episode" or room >= least + LEFT_WIDTH)
+        shows_left = not self._presenting and (
+            tab == "plots" or room >= least + LEFT_WIDTH - SQUEEZE
+        )
         self.left.setVisible(shows_left)
         self.right.set_width(round(min(max(room - LEFT_WIDTH * shows_left, least), most)))
 

@@ -14,6 +14,7 @@ from engine.files.reading import FIRST_PRESET, preset
 from engine.frame import Frame
 from engine.history import Point
 from engine.measures import Measure
+from engine.world import START
 from gui.fields import Slider
 from gui.learn.brushes import BRUSHES
 from gui.learn.editor import GridEditor
@@ -85,7 +86,8 @@ class Status(QFrame):
     def refresh(self) -> None:
         player = self._player
         frame, measure = player.frame, None if player.workspace.hide_answers else player.measure
-        self.figures.say(standing(frame, measure) if frame else "Episode 0")
+        hidden = " · answers hidden (H)" * (player.workspace.hide_answers and not self._quiet)
+        self.figures.say((standing(frame, measure) if frame else "Episode 0") + hidden)
         self.advice = advice = self._advise()
         self.line.say(advice.text)
         self.line.setVisible(bool(advice.text) or not self._quiet)
@@ -125,6 +127,10 @@ class Status(QFrame):
                 f"You drive: use the arrow keys{digits}. The episode is learned from when it ends.",
                 ("Stop driving", player.stop_driving),
             )
+        drawing_policy = editor.brush == "arrows" and workspace.world.policy
+        if drawing_policy and not workspace.settings.evaluates_drawing:
+            evaluate = Fix("Evaluate these arrows", {"method": "evaluate", "target": "drawn"})
+            return self._from(Finding("", "Cells with no arrow choose evenly.", None, evaluate))
         if self._quiet:
             return Advice()
         if (
@@ -134,7 +140,10 @@ class Status(QFrame):
         ):
             return advice
         if editor.brush != "inspect":
-            return Advice(BRUSHES[editor.brush].tip)
+            anywhere = " With no start, episodes begin anywhere."
+            return Advice(
+                BRUSHES[editor.brush].tip + anywhere * (START not in workspace.world.letters)
+            )
         if (replay := player.replay) is not None and not replay.finished:
             if replay.forward:
                 return Advice(
@@ -162,10 +171,13 @@ class Status(QFrame):
             return None
         if player.snapshot.solved_at == player.episodes and not player.running:
             return self._solved()
-        enough = min(RETURNS_BEFORE_JUDGING * frame.q.size, frame.settings.episodes)
+        stopped = frame.episodes >= frame.settings.episodes and player.since_edit
+        enough = stopped or player.since_edit >= RETURNS_BEFORE_JUDGING * frame.q.size
         for finding in assessment.findings:
-            if finding.kind in WORLD_FAULTS or frame.episodes >= max(enough, 1):
+            if finding.kind in WORLD_FAULTS or enough:
                 return self._from(finding)
+        if player.episodes and not player.since_edit and not player.running:
+            return Advice("The world has changed. Run on, and watch it adapt.", ("Run", player.run))
         return self._from(assessment.remark) if assessment.remark else None
 
     def _solved(self) -> Advice:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from engine.world import MAX_REWARD
@@ -29,6 +29,10 @@ class _MenuButton(Button):
         self._options, self._pick, self._menu = options, pick, QMenu(self)
         self._menu.setToolTipsVisible(True)
         self._menu.aboutToShow.connect(self._fill)
+        # The menu takes the mouse away unannounced, and the button would stay lit.
+        self._menu.aboutToHide.connect(
+            partial(self.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
         self.setMenu(self._menu)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 

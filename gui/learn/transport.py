@@ -30,10 +30,10 @@ class Transport(Toolbar):
             checkable=True,
         )
         slider = Slider("Speed", "From a step a second to flat out. ([ and ])", speed.FLAT_OUT)
-        label = Text(role="muted")
+        title, label = Text("Speed", "field"), Text(role="muted")
         super().__init__(
-            row(*buttons, STRETCH, Text("Speed", "field"), 4, auto, 4, slider, 4, label, gap=2),
-            buttons,
+            row(*buttons, STRETCH, title, 4, auto, 4, slider, 4, label, gap=2),
+            [*buttons, title, label],
         )
         self._player, self._drive, self.auto, self.slider, self._label = (
             player,
@@ -62,7 +62,9 @@ class Transport(Toolbar):
         if (shown := (label, player.position, player.can_drive, look.zoom)) == self._shown:
             return
         self._shown = shown
-        self._label.setFixedWidth(look.px(108))
+        if self._label.minimumWidth() != look.px(108):
+            self._label.setFixedWidth(look.px(108))
+            self.fit()
         self._label.setText(label)
         self.slider.show_value(
             speed.position_of(player.pace) if player.position is None else player.position

@@ -22,6 +22,7 @@ class LessonBar(QFrame):
         self.setProperty("role", "notice")
         self._workspace, self._show_screen = workspace, show_screen
         self.lesson: Lesson | None = None
+        self._finished: Lesson | None = None
         self.place = 0
         self.concluded = False
         self._screen: Screen | None = None
@@ -44,7 +45,7 @@ class LessonBar(QFrame):
         return self.lesson.steps[self.place]
 
     def begin(self, lesson: Lesson, place: int = 0, at_once: bool = False) -> None:
-        self.lesson = lesson
+        self.lesson, self._finished = lesson, None
         self.show()
         self.active_changed.emit(True)
         self._stage(place, at_once)
@@ -72,10 +73,14 @@ class LessonBar(QFrame):
         elif following := self._neighbour(1):
             self.begin(following)
         else:
+            finished = self.lesson
             self.leave()
+            self._finished = finished
 
     def go_back(self) -> None:
-        if self.lesson is not None and self.place:
+        if self.lesson is None and self._finished is not None:  # One click too many.
+            self.begin(self._finished, len(self._finished.steps) - 1, at_once=True)
+        elif self.lesson is not None and self.place:
             self._stage(self.place - 1, at_once=True)
         elif self.lesson is not None and (earlier := self._neighbour(-1)):
             self.begin(earlier, len(earlier.steps) - 1, at_once=True)

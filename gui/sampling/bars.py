@@ -86,7 +86,7 @@ class Bars(QWidget):
                 label = QRectF(
                     track.left() - 0.15 * track.width(), bar.top() - line, 1.3 * track.width(), line
                 )
-                text = "none" if flagged and self._fixed else words.number(round(value, 2))
+                text = "–" if flagged and self._fixed else words.number(round(value, 2))
                 sprites.fitted_text(
                     painter, label, text, look.px(SMALL), theme.warning if flagged else theme.text
                 )

@@ -3,9 +3,10 @@
 import numpy as np
 
 from engine import words
+from engine.measures import Z_95
 from engine.sampling.blackboard import Blackboard
 from engine.sampling.trials import ESTIMATES, Curves
-from gui.plots.figure import Curve, Figure, Level, count_range, decades, range_around, rounded
+from gui.plots.figure import Band, Curve, Figure, Level, count_range, decades, range_around, rounded
 from gui.theme import look
 
 RUNS_SHOWN = 10
@@ -67,11 +68,23 @@ def statistic_figure(curves: Curves, name: str, x_label: str, hide_answers: bool
     if name != "bias":
         every = every[every > ROUNDING * every.max(initial=0)]
         return Figure(title, x_label, label, _x_range(curves), decades(every), True, True, lines)
-    known = every[np.isfinite(every)]
+    # Even an unbiased estimate's mean over so few runs strays this far.
+    noise = Z_95 * np.sqrt(curves.variance("ordinary") / curves.sums.shape[2])
+    bands = [Band(curves.samples, -noise, noise, series[0], "chance alone")]
+    known = np.concatenate([every, noise])
+    known = known[np.isfinite(known)]
     y_range = rounded(known.min(initial=0), known.max(initial=0))
     levels = [Level(0, "unbiased", look.theme.good, at_right=True)]
     return Figure(
-        title, x_label, label, _x_range(curves), y_range, True, curves=lines, levels=levels
+        title,
+        x_label,
+        label,
+        _x_range(curves),
+        y_range,
+        True,
+        curves=lines,
+        bands=bands,
+        levels=levels,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from engine import APP_NAME, words
 from engine.files import tables
 from engine.lessons import Step, sampling_figures
-from engine.sampling.blackboard import BOARDS, BlackboardSource, with_chance
+from engine.sampling.blackboard import BOARDS, Blackboard, BlackboardSource, with_chance
 from engine.sampling.episodes import WorldSource
 from engine.sampling.sources import GRIDWORLD, SOURCES, source_for, usual_runs
 from engine.sampling.trials import ESTIMATES, MOST_SAMPLES, Curves, Trials
@@ -50,6 +50,7 @@ class SamplingScreen(Screen):
         self.trials: Trials | None = None
         self._thread: threading.Thread | None = None
         self._world = workspace.world
+        self._own: tuple[str, Blackboard, dict[str, Any]] | None = None  # Set aside in a lesson.
         self._staged: tuple[Step, Trials | None] | None = None
         self._stop, self._owed, self._turn = 0, 0.0, 0  # It runs while the stop lies ahead.
         self._drawn: dict[Chart, object] = {}
@@ -117,6 +118,7 @@ class SamplingScreen(Screen):
         for name in ("p", "q", "f"):
             self.subject.bars[name].dragged.connect(partial(self._drag, name))
         workspace.changed.connect(self._follow_workspace)
+        workspace.taken_back.connect(self._end_lesson)
         self.take_source(self.name)
 
     @property
@@ -127,11 +129,11 @@ class SamplingScreen(Screen):
     def curves(self) -> Curves | None:
         return self.trials.curves if self.trials else None
 
-    def take_source(self, name: str) -> None:
+    def take_source(self, name: str, runs: int = 0) -> None:
         self.name = name
         self.board = BOARDS[name][1] if name in BOARDS else self.board
         self.source.show_value(name)
-        self.runs.show_value(usual_runs(name))
+        self.runs.show_value(runs or usual_runs(name))
         self.reset()
 
     def _choose(self, name: str, value: object) -> None:
@@ -280,13 +282,21 @@ class SamplingScreen(Screen):
         )
 
     def stage(self, step: Step, at_once: bool) -> None:
+        self._own = self._own or (self.name, self.board, self.choices)
         self.workspace.lend(step.document)
         self.choices = {"method": "evaluate", "epsilon": 0.2, **step.document.choices}
         self.statistic.show_choice(step.panel)
-        self.take_source(step.source)
+        self.take_source(step.source, step.runs)
         self._staged = step, self.trials
         if step.result:
             (self.draw if at_once else self.run)(step.samples)
+
+    def _end_lesson(self) -> None:
+        if self._own is not None:
+            (name, board, self.choices), self._own = self._own, None
+            self.take_source(name)
+            self.board = board
+            self.reset()
 
     def figures(self, step: Step) -> dict[str, str] | None:
         curves = self.curves

@@ -162,7 +162,8 @@ def outcome(step, seed):
     if step.screen == "sampling":
         board = BOARDS.get(step.source, (None, None))[1]
         curves = curves_of(
-            source_for(step.source, board, world, settings, usual_runs(step.source)), step.samples
+            source_for(step.source, board, world, settings, step.runs or usual_runs(step.source)),
+            step.samples,
         )
         return curves, sampling_figures(curves)
     known = assess(run_of(world, settings.episodes, **choices).frame())

@@ -9,12 +9,14 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 
+from engine.document import Document
 from engine.errors import InputError
 from engine.files.reading import read_file
 from engine.folders import ROOT, user_folder
 from gui.pictures import Picture
+from gui.workspace import Origin
 from tests.gui.user import LEFT, PLAIN, wait
-from tests.helpers import SAMPLES
+from tests.helpers import SAMPLES, world
 
 Answer = QMessageBox.StandardButton
 
@@ -163,3 +165,20 @@ def test_quitting_waits_for_an_export(user, tmp_path, answer_with):
     path = answer_with(tmp_path / "slow.csv")
     user.window.files.export_table("Q", slow_table)
     assert user.window.close() and path.read_bytes() == b"whole"
+
+
+def test_undoing_past_a_recovered_drawing_does_not_lose_it(user, monkeypatch):
+    drawings = [Document(world(picture)) for picture in ("SG", "S.G")]
+    for drawing in drawings:
+        user.workspace.recover(drawing, Origin(None))
+    user.press("Ctrl+Z")
+    user.draw("wall", (0, 0))
+    asked = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: asked.append(user.rows) or Answer.Discard)
+    assert user.window.close() and asked == [["#G"], ["S.G"]]
+
+
+def test_an_untitled_world_takes_its_files_name(user, tmp_path, answer_with):
+    path = answer_with(tmp_path / "mine.toml")
+    user.press("Ctrl+N", "Ctrl+S")
+    assert read_file(path).world.name == "mine" and not user.workspace.unsaved()

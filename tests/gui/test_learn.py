@@ -245,3 +245,32 @@ def test_rewinding_to_before_an_edit_shows_the_old_world(user):
     user.learn.status.timeline.setValue(5)
     user.learn.tick(0)
     assert user.editor.scene.world == before != user.workspace.world
+
+
+def test_two_frames_in_one_millisecond_do_no_harm_flat_out(user):
+    user.set(episodes=10**9)
+    user.learn.transport.slider.setValue(100)
+    user.press("Space")
+    user.learn.tick(0)
+    user.until(lambda: user.player.episodes > 1000)
+
+
+def test_answers_stay_hidden_in_the_next_world(user):
+    user.press("H")
+    user.open_preset("cliff")
+    assert "−13" not in user.learn.status.figures.whole and not user.workspace.unsaved()
+
+
+def test_an_edit_after_the_stop_is_not_diagnosed_before_it_has_run(user):
+    user.run_to(20_000)
+    user.draw("wall", (0, 2))
+    user.settle()
+    assert "has changed" in user.learn.status.advice.text
+
+
+def test_a_drawn_policy_is_evaluated_with_one_click(user):
+    user.draw("arrows", (3, 0), (0, 0), (0, 4))
+    user.settle()
+    user.click(user.learn.status.fix)
+    user.until(lambda: user.player.measure and user.player.frame.setup.evaluates)
+    assert user.player.measure.start_value == pytest.approx(0.9**6)

@@ -136,3 +136,16 @@ def test_every_step_comes_to_its_result_and_fits_a_small_projector(user, lesson)
             not user.learn.isVisible()
             or not user.learn.right.scroller.verticalScrollBar().isVisible()
         )
+
+
+def test_lessons_give_the_other_screens_back_as_they_were(user):
+    compare, sampling = map(user.window.show_screen, ("compare", "sampling"))
+    user.type_in(compare.lineup.seeds, 7)
+    user.pick(sampling.source, "equal")
+    own, bar = compare.lineup.entries(), user.window.lesson_bar
+    for lesson in (lessons()[4], lessons()[10]):
+        bar.begin(lesson, len(lesson.steps) - 1)
+    user.press("PgDown")
+    assert (bar.lesson, compare.lineup.entries(), sampling.name) == (None, own, "equal")
+    user.press("PgUp")
+    assert bar.step is lessons()[10].steps[-1]
