@@ -175,7 +175,7 @@ class Settings:
         "At the limit",
         "The rest of a cut-off episode's return is estimated from Q, or counted as zero (which "
         "gives wrong values), or the whole episode is dropped.",
-        choices={"estimate": "Estimate the rest", "zero": "Count as zero", "drop": "Drop episode"},
+        choices={"estimate": "Estimate rest", "zero": "Count as zero", "drop": "Drop episode"},
     )
     textbook: bool = _declare(
         False,

@@ -1,6 +1,7 @@
 """Controls that hold one value. `edited` fires only for the user's own changes."""
 
 import math
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,6 +22,8 @@ from engine.errors import InputError, check_number
 from engine.settings import Setting
 from gui.theme import look
 from gui.widgets import Policy, Text, as_tooltip, explain, row
+
+LONGEST_LABEL = 12  # Characters on a line. More would leave the fields too little room.
 
 
 class Choice(QComboBox):
@@ -214,16 +217,11 @@ class Form(QWidget):
             if isinstance(field, Switch):
                 self._layout.addRow(field)
                 continue
-            text = Text(label, "field")
+            text = Text(textwrap.fill(label, LONGEST_LABEL), "field")
             text.setToolTip(field.toolTip())
             text.setSizePolicy(Policy.Preferred, Policy.Expanding)
             self._layout.addRow(text, field)
         self.setSizePolicy(Policy.Preferred, Policy.Fixed)
-
-    def wrap_long_choices(self) -> None:
-        self._layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        for choice in self.findChildren(Choice):
-            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
 
     def show_row(self, field: QWidget, shown: bool) -> None:
         self._layout.setRowVisible(field, shown)

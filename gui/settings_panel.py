@@ -35,7 +35,6 @@ class SettingsPanel(QWidget):
             for names in (IN_VIEW, tuple(deeper), tuple(n for n in OF_THE_RUN if n in self.fields))
         }
         in_view, more, of_the_run = self._forms.values()
-        more.wrap_long_choices()
         self._summary, self._exploring, self._book = (
             Text(role="muted", wrap=True) for _ in range(3)
         )
