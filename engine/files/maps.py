@@ -1,5 +1,6 @@
 """Maps in other people's formats. Each reading says which rules it assumed."""
 
+import re
 from dataclasses import replace
 
 from engine.document import Document
@@ -9,6 +10,7 @@ from engine.files.cells import BINARY_CELLS, NUMBER, TABLE_CELLS, TABLE_FLOORS, 
 from engine.files.world_file import decimal_point
 from engine.world import FLOOR, GOAL, MAX_REWARD, MAX_SIDE, WALL, Tile, World
 
+BIT = re.compile(r"[01]([.,]0+)?(E\+0+)?")  # NumPy saves 1 as 1.000e+00.
 LAKE_LETTERS = frozenset("SFHG")
 MAZE_LETTERS = frozenset(".# SG")
 
@@ -37,8 +39,9 @@ def _interpret(grid: list[Line]) -> tuple[World, str]:
         rows = _rows(grid, {"F": FLOOR}, LAKE_LETTERS, "FrozenLake's are S F H G")
         tiles = {GOAL: Tile(1.0, ends=True), "H": Tile(ends=True)}
         return World(rows, tiles, gamma=0.99, step_reward=0.0, slip=2 / 3), LAKE_NOTE
-    if cells <= BINARY_CELLS and cells & {"0", "1"}:
-        rows = _rows(grid, {"0": FLOOR, "1": WALL}, BINARY_CELLS, "")
+    bits = {cell: FLOOR if cell[0] == "0" else WALL for cell in cells if BIT.fullmatch(cell)}
+    if bits and cells - set(bits) <= BINARY_CELLS:
+        rows = _rows(grid, bits, BINARY_CELLS | set(bits), "")
         return World(rows), MAZE_NOTE.format("a maze of 0 (floor) and 1 (wall)")
     if any(NUMBER.fullmatch(cell) for cell in cells):
         return _exits(grid), EXITS_NOTE

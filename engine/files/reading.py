@@ -12,6 +12,7 @@ from engine.folders import ASSETS
 
 MAX_BYTES = 2**20
 TOO_LARGE = "It is larger than the limit of 1 MB."
+FENCE = "```"
 FIRST_PRESET = "first-steps"
 _PRESET_FILES = {path.stem: path for path in sorted((ASSETS / "worlds").glob("*.toml"))}
 PRESETS = tuple(sorted(_PRESET_FILES, key=lambda name: (name != FIRST_PRESET, name)))
@@ -60,6 +61,8 @@ def read_text(text: str, name: str, is_toml: bool = False) -> Document:
     if len(text) > MAX_BYTES:
         raise InputError(TOO_LARGE)
     text = re.sub(r"\r\n?", "\n", text)
+    if text.lstrip().startswith(FENCE) and text.rstrip().endswith(FENCE):  # Copied from Markdown.
+        text = re.sub(rf"{FENCE}.*", "", text.rstrip().removesuffix(FENCE), count=1)
     if is_toml or re.search(r"^[ \t]*(map|format)[ \t]*=[ \t]*[^\s\[]", text, re.M):
         return parse_world(text, name)
     return parse_map(text, name)
