@@ -233,7 +233,7 @@ def shortfall(case: Case) -> Finding | None:
         return None
     if frame.setup.evaluates:
         return Finding("short", "The estimate is not yet within 3%.", None, case.general_fix())
-    if frame.settings.improve_every > frame.episodes / 10:
+    if frame.settings.improve_every > max(frame.episodes / 10, 1):
         often = Fix("Improve after every episode", {"improve_every": 1})
         rounds = words.count(frame.episodes // frame.settings.improve_every, "time")
         return Finding("short", f"The policy has been improved only {rounds}.", None, often)
