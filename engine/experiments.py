@@ -33,8 +33,8 @@ SUMMARY_COLUMNS = {
     "10% to 90%": "The spread of that value over the seeds.",
     "Its best": "The most that this method can reach.",
     "Solved": "Seeds that ended within 3% of that best.",
-    "Never end": "Seeds whose final policy can go on for ever. They count in every figure.",
-    "Episodes needed": "From here on, half of the seeds stayed solved.",
+    "Never end": "Seeds whose final policy can miss every exit. They count in every figure.",
+    "Episodes needed": "From this checkpoint on, half of the seeds stayed solved.",
 }
 
 
@@ -52,7 +52,7 @@ class Summary:
     high: float
     best: float
     solved: int
-    never_end: int
+    never_end: int | None  # None in a world with no exits.
     episodes_needed: float  # The median seed stays solved from here on. Infinite if it never does.
 
     def cells(self) -> list[str]:
@@ -63,8 +63,8 @@ class Summary:
             f"{words.number(self.low, 4)} to {words.number(self.high, 4)}",
             words.number(self.best, 4),
             f"{self.solved} of {self.seeds}",
-            str(self.never_end),
-            f"{needed:,.0f}" if math.isfinite(needed) else "–",
+            "–" if self.never_end is None else str(self.never_end),
+            f"≤ {needed:,.0f}" if math.isfinite(needed) else "–",
         ]
 
 
@@ -96,7 +96,10 @@ class Experiment:
         SETTINGS["seed"].check(self.seeds[-1], "The last seed")
         episodes = settings.episodes
         points = 1 + math.ceil(POINTS_PER_DECADE * math.log10(max(episodes, 1))) if curves else 0
-        spaced = np.geomspace(1, max(episodes, 1), points).round().astype(int).clip(max=episodes)
+        spaced = [
+            min(round(float(f"{n:.2g}")), episodes)
+            for n in np.geomspace(1, max(episodes, 1), points)
+        ]
         self.checkpoints = np.unique([*spaced, episodes])
 
         runs = (len(contenders), seeds)
@@ -194,6 +197,7 @@ class Experiment:
         final = self.results["start_value"][index, done, -1]
         solved = self.results["solved"][index, done] > 0
         stays_solved = np.logical_and.accumulate(solved[:, ::-1], axis=1)[:, ::-1]
+        has_exit = self.contenders[index].setup.model.world.has_exit
         needed = np.where(stays_solved, self.checkpoints, np.inf).min(axis=1)
         return Summary(
             len(final),
@@ -202,7 +206,7 @@ class Experiment:
             high=float(quantile(final, BAND[1])),
             best=float(self.best[index]),
             solved=int(solved[:, -1].sum()),
-            never_end=int(self.never_ends[index, done].sum()),
+            never_end=int(self.never_ends[index, done].sum()) if has_exit else None,
             episodes_needed=float(quantile(needed, 0.5)),
         )
 

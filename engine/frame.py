@@ -84,7 +84,8 @@ class Frame:
         }
         share = words.percent(self.tally["cut_offs"] / self.episodes)
         then = done[self.settings.at_limit] if self.settings.uses("at_limit") else ""
-        limit = words.count(self.setup.step_limit, "step")
+        # The limit may have been another one before a change.
+        limit = "the limit" if self.changes else words.count(self.setup.step_limit, "step")
         return f"{share.capitalize()} were cut off at {limit}{then}."
 
     def behaviour(self, states: Ints | slice = slice(None)) -> Floats:

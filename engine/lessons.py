@@ -25,6 +25,7 @@ class Step:
     document: Document
     text: str
     result: str = ""  # Shown when the experiment is over. A step without one is a question.
+    invitation: str = ""  # Follows the result, and stays while the class tries it.
     screen: str = "learn"
     seconds: float = 4.0
     view: str = "values"
@@ -58,7 +59,9 @@ def _lesson(number: int, table: dict[str, Any]) -> Lesson:
     steps, carried = [], {"world": table["world"]}
     for stated in table["steps"]:
         own = {
-            name: stated.pop(name) for name in ("text", "result", "keep_curves") if name in stated
+            name: stated.pop(name)
+            for name in ("text", "result", "invitation", "keep_curves")
+            if name in stated
         }
         choices = check_choices(table.get("settings", {}) | stated.pop("settings", {}))
         carried |= {k: tuple(v) if isinstance(v, list) else v for k, v in stated.items()}
@@ -100,7 +103,7 @@ def experiment_figures(experiment: Experiment) -> dict[str, str]:
             figures[f"solved{index + 1}"] = str(summary.solved)
             error = quantile(experiment.finished("error", index), 0.5)[-1]
             figures[f"error{index + 1}"] = words.number(error, 2)
-            figures[f"needed{index + 1}"] = summary.cells()[-1]
+            figures[f"needed{index + 1}"] = summary.cells()[-1].removeprefix("≤ ")
     return figures
 
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -23,6 +23,7 @@ from engine.settings import Setting
 from gui.theme import look
 from gui.widgets import Policy, Text, as_tooltip, explain, row
 
+MESSAGE_DELAY_MS = 200
 LONGEST_LABEL = 12  # Characters on a line. More would leave the fields too little room.
 
 
@@ -118,7 +119,9 @@ class Number(QLineEdit):
                 self._name, typed if math.isnan(number) else number, *self._range, self._whole
             )
         except InputError as error:
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), as_tooltip(str(error)))
+            # In a moment, since the focus is about to move and that would hide it.
+            below, message = self.mapToGlobal(self.rect().bottomLeft()), as_tooltip(str(error))
+            QTimer.singleShot(MESSAGE_DELAY_MS, self, lambda: QToolTip.showText(below, message))
             self.show_value(self.value)
             return
         self.show_value(value)

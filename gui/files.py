@@ -40,6 +40,7 @@ class Files:
         self._window, self._workspace = window, workspace
         self._preferences, self._notice = preferences, notice
         self.jobs = Jobs()
+        self.changed_in_mid_run: Callable[[], bool] = bool
 
     def new(self) -> None:
         self._workspace.take_back()  # So that it has the user's own settings, not a lesson's.
@@ -87,6 +88,10 @@ class Files:
         workspace.mark_saved(path)
         self._preferences.note_recent(path)
         self._notice.hide()
+        if self.changed_in_mid_run():
+            self._notice.tell(
+                "Saved. Since things changed in mid-run, the file gives another run than this one."
+            )
         return True
 
     def may_quit(self) -> bool:
@@ -114,6 +119,8 @@ class Files:
     def export_picture(self, name: str, picture: Picture) -> None:
         kinds = "PNG picture (*.png);;SVG drawing (*.svg)"
         if path := self._ask_path(f"Export {name}", kinds, self._suggestion(f" {name}")):
+            if path.suffix.lower() not in (".png", ".svg"):
+                raise InputError(f"{path.name} was not written: a picture ends in .png or .svg.")
             self._write(
                 path,
                 partial(bytes, picture.svg())

@@ -111,7 +111,7 @@ class Menus:
         def recent() -> list[Entry]:
             recovered = (
                 Command(
-                    plain(f"{words.one_line(each.document.world.name)[:60]} (recovered)"),
+                    plain(f"{words.one_line(each.document.world.name)[:60]} (unsaved)"),
                     partial(window.workspace.bring_back, each),
                 )
                 for each in window.workspace.unsaved()

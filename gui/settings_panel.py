@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.settings import SETTINGS, Settings
 from gui.fields import Form, field_for
-from gui.widgets import Disclosure, Policy, Segments, Text, as_tooltip, column
+from gui.widgets import Disclosure, Segments, Text, as_tooltip, column
 
 IN_VIEW = ("target", "epsilon", "temperature", "alpha", "weighting")
 OF_THE_RUN = ("seed", "episodes")
@@ -52,7 +52,6 @@ class SettingsPanel(QWidget):
             self._book,
         )
         self.setLayout(column(Text("Method", "heading"), *parts, of_the_run, self.more, gap=6))
-        self.setSizePolicy(Policy.Preferred, Policy.Maximum)
 
     def show_settings(self, settings: Settings, actions: int) -> None:
         for names, form in self._forms.items():

@@ -64,6 +64,8 @@ class Window(QMainWindow):
         self.recovery = Recovery(self.workspace)
         self.lesson_bar = LessonBar(self.workspace, self.show_screen)
         self.learn = LearnScreen(self.workspace)
+        player = self.learn.player
+        self.files.changed_in_mid_run = lambda: bool(player.frame and player.frame.changes)
         self.screens: dict[str, Screen] = {}
         self.page: Screen = self.learn
         self._lay_out()

@@ -78,6 +78,15 @@ class Unsaved:
     undo_index: int | None  # Undoing to here brings it back, if anything does.
 
 
+def _in_reach(stack: QUndoStack, document: Document, origin: Origin) -> list[Unsaved]:
+    """The document on top of a stack, and each that it replaced."""
+    found = [Unsaved(document, origin, stack.index())]
+    for index in reversed(range(stack.index())):
+        if isinstance(command := stack.command(index), _Load):
+            found.append(Unsaved(*command.other, index))
+    return found
+
+
 class Workspace(QObject):
     changed = Signal()
     loaded = Signal()  # Another world, not an edit of this one. Comes just before `changed`.
@@ -93,7 +102,7 @@ class Workspace(QObject):
         self.stack = self._own_stack
         self.stack.setActive()
         self._set_aside: tuple[Document, Origin] | None = None
-        self._recovered: dict[Origin, Document] = {}
+        self._kept: dict[Origin, Document] = {}  # Drawings that Undo may be unable to reach.
 
     @property
     def world(self) -> World:
@@ -131,7 +140,7 @@ class Workspace(QObject):
 
     def recover(self, document: Document, origin: Origin) -> None:
         """Open a drawing that was lost. Undoing that must not lose it again."""
-        self._recovered[origin] = document
+        self._kept[origin] = document
         self.load(document, origin)
 
     def bring_back(self, unsaved: Unsaved) -> None:
@@ -159,21 +168,26 @@ class Workspace(QObject):
 
     def unsaved(self) -> list[Unsaved]:
         """The user's unsaved drawings, newest first: also those that only Undo can bring back."""
-        stack = self._own_stack
-        found = [Unsaved(*(self._set_aside or (self.document, self.origin)), stack.index())]
-        for index in reversed(range(stack.index())):
-            if isinstance(command := stack.command(index), _Load):
-                found.append(Unsaved(*command.other, index))
+        found = _in_reach(self._own_stack, *(self._set_aside or (self.document, self.origin)))
         in_reach = {each.origin for each in found}
         found[1:1] = [
             Unsaved(document, origin, None)
-            for origin, document in self._recovered.items()
-            if origin not in in_reach and origin.stored is None
+            for origin, document in (self._kept | self._drawn_in_lesson()).items()
+            if origin not in in_reach and (origin.stored is None or origin not in self._kept)
         ]
         return [each for each in found if each.origin.lacks(each.document)]
 
+    def _drawn_in_lesson(self) -> dict[Origin, Document]:
+        lent = _in_reach(self.stack, self.document, self.origin) if self._set_aside else ()
+        return {each.origin: each.document for each in lent if each.origin.lacks(each.document)}
+
+    def _keep_lessons_drawings(self) -> None:
+        for origin, document in self._drawn_in_lesson().items():
+            origin.stored, self._kept[origin] = None, document
+
     def lend(self, document: Document) -> None:
         """Show a lesson's world. The user's own, with its undo history, waits for `take_back`."""
+        self._keep_lessons_drawings()
         self._set_aside = self._set_aside or (self.document, self.origin)
         self.stack = self._lent_stack
         self.stack.clear()
@@ -182,6 +196,7 @@ class Workspace(QObject):
 
     def take_back(self) -> None:
         if (own := self._set_aside) is not None:
+            self._keep_lessons_drawings()
             self._set_aside, self.stack = None, self._own_stack
             self.stack.setActive()
             self.adopt(*own)

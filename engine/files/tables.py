@@ -43,11 +43,12 @@ def experiment_origin(experiment: Experiment) -> list[str]:
     seeds, sweep = experiment.seeds, isinstance(experiment, Sweep)
     contenders = experiment.lines if isinstance(experiment, Sweep) else experiment.contenders
     swept = getattr(experiment, "name", "")
+    done, runs = experiment.done.sum().item(), experiment.done.size
     return [
         f"{_heading(contenders[0].setup.model.world.name)}, seeds {seeds[0]} to {seeds[-1]}, "
         f"{words.count(experiment.checkpoints[-1], 'episode')} each"
         + f", sweeping {swept}" * sweep
-        + ", not finished" * (experiment.progress < 1),
+        + f", cut short after {done:,} of {runs:,} runs" * (done < runs),
         *(f"{each.name}: {settings_line(each.setup, ('seed', swept))}" for each in contenders),
     ]
 

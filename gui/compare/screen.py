@@ -173,7 +173,7 @@ class CompareScreen(Screen):
             return f"{words.one_line(self.workspace.world.name)}: press Run to compare."
         runs = f"{int(experiment.done.sum()):,} of {words.count(experiment.done.size, 'run')}"
         if isinstance(experiment, Sweep) and len(experiment.lines) < len(self.lineup.contenders):
-            runs += f" by the contenders that have {SWEEP_LABELS[experiment.name]}"
+            runs += " (not all have this setting)"
         if self._running:
             return runs if experiment.done.any() else "Getting ready…"
         return (

@@ -85,7 +85,8 @@ def paint_legend(painter: QPainter | None, scene: Scene, width: float) -> int:
         write(
             "≤ " * (scale.ramp == "value") + scale.label(scale.low), title, number, sprites.CENTRED
         )
-        write(scale.label(scale.high), title + number + ramp, number, sprites.CENTRED)
+        high = "≥ " * (scale.ramp == "error") + scale.label(scale.high)
+        write(high, title + number + ramp, number, sprites.CENTRED)
         if painter is not None:
             _paint_ramp(painter, scale, QRectF(title + number, line * 0.27, ramp, line * 0.46))
         x = title + 2 * number + ramp + look.px(8)

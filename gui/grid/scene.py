@@ -117,7 +117,9 @@ def learned_scene(
         shade = np.where(frame.visits > 0, abs(frame.q - aim.q), np.nan)
         low, high = _span(aim.values)
         shade[shade < ROUNDING * max(abs(low), abs(high))] = 0
-        scale = Scale("Error in Q", "error", 0, float(f"{max(abs(low), abs(high)) / 4:.1g}"))
+        # Fixed, so that the colours fade as it learns, unless most errors lie beyond it.
+        most = max(abs(low) / 4, abs(high) / 4, _span(shade, 0.8)[0])
+        scale = Scale("Error in Q", "error", 0, float(f"{most:.1g}"))
     elif exact and aim is not None and not own_values:
         shade = aim.q if by_action else aim.values
         scale = value_scale(frame, aim, by_action, "Exact Q" if by_action else "Exact value")

@@ -28,6 +28,10 @@ COLUMNS = {
 }
 
 
+def _fitted(value: float) -> str:
+    return text if len(text := words.number(value)) <= 6 else words.short(value)
+
+
 class CellTab(QWidget):
     tile_wanted = Signal(tuple)
 
@@ -120,8 +124,8 @@ class CellTab(QWidget):
             name = f"{move.arrow} {move.name}" if frame.model.actions < 8 else move.arrow
             return [
                 name + " •" * (arrows >> action & 1),
-                words.number(frame.q[state, action]),
-                words.number(aim.q[state, action]) if aim else "?",
+                _fitted(frame.q[state, action]),
+                _fitted(aim.q[state, action]) if aim else "?",
                 words.compact(frame.visits[state, action]),
                 f"{chances[action]:.2f}",
             ]
@@ -157,7 +161,7 @@ class CellTab(QWidget):
         watched = snapshot.returns if snapshot and self._player.rewound is None else None
         usable = watched is not None and watched[0] == self.cell and action < len(watched[1])
         returns = finite(watched[1][action]) if watched and usable else finite([])
-        if not len(returns):
+        if not len(returns) or not frame.visits[state, action]:
             return Figure(f"Recent {kind}", x_label, "Count", (0, 1), message="None recorded")
         marks = [(level.y, "exact") for level in levels if math.isfinite(level.y)]
         every = np.append(returns, [at for at, _ in marks])
@@ -166,7 +170,13 @@ class CellTab(QWidget):
         bars = Bars(edges, heights.astype(float), look.theme.series[0])
         top = count_range(heights.max(), False)
         return Figure(
-            f"Last {len(returns)} {kind}", x_label, "Count", span, top, marks=marks, bars=bars
+            f"Last {words.count(len(returns), kind[:-1])}",
+            x_label,
+            "Count",
+            span,
+            top,
+            marks=marks,
+            bars=bars,
         )
 
     def _course(self, frame: Frame, cell: Cell, action: int, levels: list[Level]) -> Figure:

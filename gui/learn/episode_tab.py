@@ -99,7 +99,7 @@ class EpisodeTab(QWidget):
         assert self._shown is not None
         episode = self._shown[0]
         told = narration.row_of(episode, t)
-        learned = [told.G, *[told.W] * episode.before.settings.weighs_returns, " " + told.update]
+        learned = [told.G, *[told.W] * episode.before.settings.weighs_returns, "  " + told.update]
         return [
             str(t),
             told.cell,
@@ -117,6 +117,8 @@ class EpisodeTab(QWidget):
     def _explain(self, t: int) -> None:
         assert self._shown is not None
         episode, text = self._shown[0], "The updates wait for the return."
+        if episode.before.settings.learner.updates_while_walking:
+            text = "A driven episode is updated step by step, once it ends." * self._player.driving
         if t < len(episode) and self._is_learned(t):
             told = narration.row_of(episode, t)
             sign = " ←" if "=" in told.update else " stays:"

@@ -150,6 +150,8 @@ class LearnScreen(Screen):
             self._run_id = workspace.run_id
             self.plots.keep_as_ghost()
         self.player.follow_workspace()
+        if (cell := self.cell_tab.cell) is not None and cell not in workspace.world:
+            self.cell_tab.select(None)
         self.settings_panel.show_settings(settings, len(workspace.world.actions))
         exploring = f", ε = {settings.epsilon:g}" if settings.uses("epsilon") else ""
         self._method.say(settings.learner.title + (", softmax" if settings.softmax else exploring))

@@ -108,4 +108,5 @@ class LessonBar(QFrame):
         figures = self._screen.figures(self.step) if self.step.result else None
         if (figures is not None) != self.concluded:
             self.concluded = figures is not None
-            self.text.setText(self.step.result.format_map(figures) if figures else self.step.text)
+            told = self.step.result.format_map(figures) if figures else self.step.text
+            self.text.setText(f"{told} {self.step.invitation}".rstrip())

@@ -200,6 +200,17 @@ class Chart(QWidget):
             dots = self._item("dots", pg.ScatterPlotItem, 3)
             brush = colour(curve.colour, curve.opacity)
             dots.setData(np.tile(x, len(y)), y.ravel(), size=look.px(7), pen=None, brush=brush)
+        if curve.dots:
+            self._label_outliers(curve)
+
+    def _label_outliers(self, curve: Curve) -> None:
+        """A dot on the edge would pass for the value there."""
+        (left, right), (low, high) = self._x(self.figure.x_range), self.figure.y_range
+        for x, y in zip(self._x(curve.x), curve.y, strict=True):
+            if y < low or y > high:
+                text = f"{'↓' if y < low else '↑'} {words.number(y)}"
+                anchor = float(x > (left + right) / 2), 1.2 if y < low else -0.2
+                self._text(text, curve.colour, (x, float(self._y(y))), anchor)
 
     def _draw_band(self, band: Band, opacity: float = 0.16) -> None:
         known = (

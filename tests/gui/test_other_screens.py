@@ -112,6 +112,18 @@ def test_a_lesson_gives_the_world_back_with_its_undo(user):
     assert user.rows[0] == "....G"
 
 
+def test_a_drawing_made_in_a_lesson_is_kept(user):
+    user.press("PgDown")
+    user.draw("wall", (0, 1))
+    drawn = user.workspace.world
+    for go_on in (lambda: None, user.window.lesson_bar.go_on, user.window.lesson_bar.leave):
+        go_on()
+        (kept,) = user.workspace.unsaved()
+        assert kept.document.world == drawn
+    user.workspace.bring_back(kept)
+    assert user.workspace.world == drawn and len(user.workspace.unsaved()) == 1
+
+
 def test_a_new_drawing_ends_the_lesson_and_so_is_not_lost(user):
     user.press("PgDown", "Ctrl+N")
     user.draw("wall", (0, 0))
