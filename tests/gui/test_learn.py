@@ -127,7 +127,7 @@ def test_q_can_be_recomputed_from_the_episode_tab(user, method, weighting):
             text.replace("−", "-") for text in rows.cells(t)
         )
         G += float(reward)
-        if found := re.match(r" (\S+) \+ (\S+)\((\S+) [-+] \S+\) = ([^;]+)", update):
+        if found := re.match(r" +(\S+) \+ (\S+)\((\S+) [-+] \S+\) = ([^;]+)", update):
             before, rate, target, after = map(float, found.groups())
             pair = (
                 model.state_of(tuple(map(int, re.findall(r"\d+", cell)))),
