@@ -35,7 +35,10 @@ found = Analysis(
     ],
     hiddenimports=collect_submodules("engine"),  # Methods and commands are imported by name.
     excludes=NEVER_LOADED,
-    module_collection_mode={"engine": "py"},  # numba caches only what has a source file.
+    # numba caches only what has a source file. The rest starts sooner as bytecode.
+    module_collection_mode={
+        f"engine.{name}": "py" for name in ("compiled", "methods", "exact", "sampling")
+    },
 )
 found.binaries, found.datas = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]

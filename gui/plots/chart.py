@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QShowEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QLabel, QWidget
 
 from engine import words
@@ -57,6 +57,20 @@ class Chart(QWidget):
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setWordWrap(True)
         self._legend.setMinimumWidth(1)
+        self._view: Any = None
+        self._pools: dict[str, list[Any]] = {}
+        self._used: dict[str, int] = {}
+        self._frame: object = None
+        self._column = column(self._title, self._legend, gap=2)
+        self.setLayout(self._column)
+        self.setSizePolicy(Policy.Ignored, Policy.Ignored)
+        self._title.setVisible(titled)
+        self._legend.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The plot is built only now, so that charts out of sight do not slow the start."""
+        if self._view is not None:
+            return
         self._axes = {side: Axis(side) for side in ("left", "bottom")}
         self._view = pg.PlotWidget(axisItems=self._axes, enableMenu=False)
         self._view.setMouseEnabled(False, False)
@@ -65,15 +79,13 @@ class Chart(QWidget):
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._view.setSizePolicy(Policy.Ignored, Policy.Ignored)
         self._view.setMinimumSize(60, 50)
-        self.setSizePolicy(Policy.Ignored, Policy.Ignored)
-        self._pools: dict[str, list[Any]] = {}
-        self._used: dict[str, int] = {}
-        self._frame: object = None
-        self.setLayout(column(self._title, self._legend, (self._view, 1), gap=2))
-        self._title.setVisible(titled)
-        self._legend.hide()
         look.changed.connect(self._restyle)
         self._restyle()
+        self._column.addWidget(self._view, 1)
+        self._view.show()
+        self._column.activate()
+        self._view.getPlotItem().layout.activate()
+        self.draw(self.figure)  # Again, since the labels' places depend on the size.
 
     def _restyle(self) -> None:
         self._view.setBackground(look.theme.card)
@@ -93,6 +105,8 @@ class Chart(QWidget):
 
     def draw(self, figure: Figure) -> None:
         self.figure, self._used = figure, dict.fromkeys(self._pools, 0)
+        if self._view is None:
+            return
         self._draw_frame(figure)
         for band in figure.bands:
             self._draw_band(band)

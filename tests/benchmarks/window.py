@@ -124,6 +124,9 @@ def actions(user):
     worlds = {name: world for name, world in sized_worlds().items() if name != "cliff"}
     path = user_folder("state") / "benchmark.toml"
     path.parent.mkdir(parents=True, exist_ok=True)
+    user.run_to(user.player.episodes + 1)
+    user.draw("wall", (1, 1))  # The first edit compiles.
+    user.settle()
     for world in worlds.values():
         load(user, world, method="exploring-starts", **FOR_EVER)
         flat_out(user, 1)
