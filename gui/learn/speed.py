@@ -56,5 +56,5 @@ def scripted_pace(episodes: int, stop: int, seconds: float) -> Pace:
     if not seconds:
         return Pace(episodes=math.inf)
     if stop <= len(AUTO_WALKS):
-        return Pace(3.0, longest_walk=seconds / stop / 2)
+        return Pace(3.0, longest_walk=seconds / max(stop, 1) / 2)
     return Pace(episodes=(episodes + 3) * math.log(1 + stop / 3) / seconds)
