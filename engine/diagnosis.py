@@ -14,6 +14,7 @@ from engine.exact.solver import Solution
 from engine.frame import Frame, Tally
 from engine.measures import Measure, arrows_differ, is_near
 from engine.settings import MAX_STEPS, Choices
+from engine.world import cell_name
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def world_faults(case: Case) -> Iterator[Finding]:
     if model.world.has_exit and stuck[model.starts].any():
         start = "the start"
         if not stuck[model.starts].all():
-            start += f" at {list(model.cell(model.starts[stuck[model.starts]][0]))}"
+            start += f" at {cell_name(model.cell(model.starts[stuck[model.starts]][0]))}"
         text = f"No exit can be reached from {start}, so its episodes only end at the step limit."
         yield Finding("no-exit", text + " Open a way through.", stuck)
     if case.measure.optimal == math.inf:

@@ -55,16 +55,19 @@ class Summary:
     never_end: int | None  # None in a world with no exits.
     episodes_needed: float  # The median seed stays solved from here on. Infinite if it never does.
 
+    def needed(self, prefix: str = "") -> str:
+        episodes = self.episodes_needed
+        return f"{prefix}{episodes:,.0f}" if math.isfinite(episodes) else "–"
+
     def cells(self) -> list[str]:
         """In the order of SUMMARY_COLUMNS."""
-        needed = self.episodes_needed
         return [
             words.number(self.median, 4),
             f"{words.number(self.low, 4)} to {words.number(self.high, 4)}",
             words.number(self.best, 4),
             f"{self.solved} of {self.seeds}",
             "–" if self.never_end is None else str(self.never_end),
-            f"≤ {needed:,.0f}" if math.isfinite(needed) else "–",
+            self.needed("≤ "),
         ]
 
 

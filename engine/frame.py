@@ -73,7 +73,7 @@ class Frame:
         """The greedy sets as people see them: an untried cell has none, unless they were given."""
         return self.greedy_sets if self.setup.evaluates else self.greedy_sets * self.tried
 
-    def cut_off_note(self) -> str:
+    def cut_off_note(self, verb: str = "cut off") -> str:
         """What share of the episodes hit the step limit, and what was done with them."""
         if not self.tally["cut_offs"]:
             return ""
@@ -86,7 +86,7 @@ class Frame:
         then = done[self.settings.at_limit] if self.settings.uses("at_limit") else ""
         # The limit may have been another one before a change.
         limit = "the limit" if self.changes else words.count(self.setup.step_limit, "step")
-        return f"{share.capitalize()} were cut off at {limit}{then}."
+        return f"{share.capitalize()} {verb} at {limit}{then}"
 
     def behaviour(self, states: Ints | slice = slice(None)) -> Floats:
         """The chance of each action, as the agent really acts."""

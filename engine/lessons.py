@@ -103,7 +103,7 @@ def experiment_figures(experiment: Experiment) -> dict[str, str]:
             figures[f"solved{index + 1}"] = str(summary.solved)
             error = quantile(experiment.finished("error", index), 0.5)[-1]
             figures[f"error{index + 1}"] = words.number(error, 2)
-            figures[f"needed{index + 1}"] = summary.cells()[-1].removeprefix("≤ ")
+            figures[f"needed{index + 1}"] = summary.needed()
     return figures
 
 

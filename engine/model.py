@@ -74,6 +74,12 @@ class Model:
     def largest_reward(self) -> float:
         return float(np.abs(self.dynamics.reward).max())
 
+    @cached_property
+    def has_free_moves(self) -> bool:
+        """Whether any move goes on without costing something."""
+        world = self.dynamics
+        return bool((world.reward[world.next_node != self.states] >= 0).any())
+
     @property
     def is_large(self) -> bool:
         """Whether solving it takes long enough to notice."""

@@ -86,12 +86,8 @@ class Setup:
 
     @cached_property
     def rules(self) -> Rules:
-        world = self.model.dynamics
-        free_loops = (
-            world.gamma == 1
-            and not self.evaluates
-            and bool((world.reward[world.next_node != self.model.states] >= 0).any())
-        )
+        model = self.model
+        free_loops = model.dynamics.gamma == 1 and not self.evaluates and model.has_free_moves
         return rules_of(self.settings, self.step_limit)._replace(free_loops=free_loops)
 
     def with_seed(self, seed: int) -> "Setup":

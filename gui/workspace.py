@@ -170,10 +170,11 @@ class Workspace(QObject):
         """The user's unsaved drawings, newest first: also those that only Undo can bring back."""
         found = _in_reach(self._own_stack, *(self._set_aside or (self.document, self.origin)))
         in_reach = {each.origin for each in found}
+        never_saved = {origin: kept for origin, kept in self._kept.items() if not origin.stored}
         found[1:1] = [
             Unsaved(document, origin, None)
-            for origin, document in (self._kept | self._drawn_in_lesson()).items()
-            if origin not in in_reach and (origin.stored is None or origin not in self._kept)
+            for origin, document in (never_saved | self._drawn_in_lesson()).items()
+            if origin not in in_reach
         ]
         return [each for each in found if each.origin.lacks(each.document)]
 

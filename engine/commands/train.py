@@ -74,7 +74,8 @@ def _print_text(result: Assessment, seconds: float) -> None:
     print(f"{words.one_line(model.world.name)}: {settings_line(frame.setup)}\n")
     print(output.picture(model, as_flags(frame.arrows, model.actions), frame.values))
     episodes, steps = words.count(frame.episodes, "episode"), words.count(frame.steps, "step")
-    print(f"\n{episodes} and {steps} in {seconds:.2f} s. {frame.cut_off_note()}".rstrip())
+    cut_off = f" {note}." if (note := frame.cut_off_note("were cut off")) else ""
+    print(f"\n{episodes} and {steps} in {seconds:.2f} s.{cut_off}")
     margin = "" if math.isnan(measure.margin) else f" ± {words.number(measure.margin, 2)} (95%)"
     print(f"Its own estimate of the start value: {words.number(measure.estimate, 6)}{margin}")
     print(f"Exact start value of its policy: {output.value_in_words(measure.start_value)}")

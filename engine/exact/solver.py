@@ -133,8 +133,7 @@ class Solver:
         """The actions that are worth considering, and a good choice among them."""
         model, world = self.model, self.model.dynamics
         sensible, moves = np.ones(self._reward.shape, bool), self.moves_to_end
-        all_moves_cost = (world.reward[world.next_node != model.states] < 0).all()
-        if world.gamma == 1 and all_moves_cost and np.isinf(moves).any():
+        if world.gamma == 1 and not model.has_free_moves and np.isinf(moves).any():
             # Any risk of never ending is worth −∞, and there is no use in making it smaller.
             sensible, moves = graph.sure_to_end(model, soft=epsilon > 0)
         merit = model.expect(-np.minimum(moves, model.nodes)[world.next_node])
@@ -171,9 +170,8 @@ class Solver:
             return
         # A loop that costs nothing ties with a costly exit, since each leads to the same value.
         # Taking the loop for good is better, and shows as a gain when the reward is −bias.
-        world = self.model.dynamics
-        free_moves = (world.reward >= 0) & (world.next_node != states)
-        if world.gamma == 1 and epsilon == 0 and free_moves.any() and (bias < 0).any():
+        model = self.model
+        if model.dynamics.gamma == 1 and epsilon == 0 and model.has_free_moves and (bias < 0).any():
             allowed &= self._as_good_as(choice, payoff, bias)
             shortfall = -bias[:states] * (gain[:states] == 0)
             owed = self._gain_and_bias(policy, shortfall)[1]

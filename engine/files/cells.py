@@ -24,11 +24,13 @@ class Line(NamedTuple):
 def read_cells(text: str) -> tuple[str, list[Line]]:
     """The title, or nothing, and a rectangle of cells in upper case."""
     text = text.replace("−", "-").replace("\N{NO-BREAK SPACE}", " ")
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     title, grid = "", _nested_lists(text) or _list_of_strings(text)
     if not grid:
-        title, grid = _split_into_cells(lines)
-        grid = _with_rows_of_spaces(grid, text.split("\n"))
+        lines = text.split("\n")
+        title, grid = _split_into_cells(
+            [(n, line) for n, line in enumerate(lines, 1) if line.strip()]
+        )
+        grid = _with_rows_of_spaces(grid, lines)
     check_rectangle("map", {f"Line {line.number}": len(line.cells) for line in grid})
     return title, grid
 

@@ -47,7 +47,7 @@ def standing(frame: Frame, measure: Measure | None) -> str:
         endless = ", since it may never end" * math.isinf(measure.start_value)
         text += f" · start value {words.number(measure.start_value)}{endless}"
         text += f" ({best}optimal {words.number(measure.optimal)})"
-    return text + (f" · {note.replace(' were', '')[:-1]}" if (note := frame.cut_off_note()) else "")
+    return text + (f" · {note}" if (note := frame.cut_off_note()) else "")
 
 
 class Status(QFrame):
@@ -130,7 +130,7 @@ class Status(QFrame):
         drawing_policy = editor.brush == "arrows" and workspace.world.policy
         if drawing_policy and not workspace.settings.evaluates_drawing:
             evaluate = Fix("Evaluate these arrows", {"method": "evaluate", "target": "drawn"})
-            return self._from(Finding("", "Cells with no arrow choose evenly.", None, evaluate))
+            return Advice("Cells with no arrow choose evenly.", self._offer(evaluate))
         if self._quiet:
             return Advice()
         if (
@@ -195,9 +195,11 @@ class Status(QFrame):
         )
 
     def _from(self, finding: Finding) -> Advice:
-        fix = finding.fix
-        action = (fix.label, lambda: self._apply(fix)) if fix else None
+        action = self._offer(finding.fix) if finding.fix else None
         return Advice(finding.text, action, finding.states)
+
+    def _offer(self, fix: Fix) -> tuple[str, Callable[[], object]]:
+        return fix.label, lambda: self._apply(fix)
 
     def _apply(self, fix: Fix) -> None:
         workspace = self._player.workspace
