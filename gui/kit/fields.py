@@ -39,13 +39,23 @@ class Choice(QComboBox):
         super().__init__()
         explain(self, name, tip)
         self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(Policy.Expanding, Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(20)
         for key, label in options.items():
             self.addItem(label, key)
         self.activated.connect(lambda: self.edited.emit(self.currentData()))
+
+    def sizeHint(self) -> QSize:
+        """No option widens its panel.
+
+        Qt's own way to ask for that starts a precise timer. Windows has only 16 of those, and
+        the window's clock needs one.
+        """
+        return QSize(look.px(32), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self.findData(value))

@@ -5,10 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 
 from engine.support.folders import ROOT
+from gui.app.top_bar import SCREENS
 
 TYPEFACES = """
 from PySide6.QtWidgets import *
@@ -32,6 +33,20 @@ def test_menus_and_lists_keep_the_typeface_in_every_theme():
     real = os.environ | {"QT_QPA_PLATFORM": "windows"}
     line = [sys.executable, "-c", TYPEFACES]
     assert set(subprocess.check_output(line, cwd=ROOT, env=real, text=True).split()) == {"Inter"}
+
+
+def test_building_the_screens_leaves_windows_its_precise_timers(open_window):
+    """It has 16, and Qt takes one for each timer of 20 ms or less."""
+    window = open_window().window
+    for name in SCREENS:
+        window.show_screen(name)
+    timers_of = QAbstractEventDispatcher.instance().registeredTimers
+    owners = [
+        each.objectName() or each
+        for each in window.findChildren(QObject)
+        if any(0 < timer.interval <= 20 for timer in timers_of(each))
+    ]
+    assert owners == ["clock"]
 
 
 def test_a_pinch_zooms_about_the_fingers(user, qapp):
