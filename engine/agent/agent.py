@@ -15,17 +15,19 @@ HUGE = 1e100
 
 class Agent(Walker):
     @verb
-    def has_usual_rules(self) -> bool:
-        rules = self.rules
+    def has_usual_rules(self, actions: int) -> bool:
+        rules, sampler = self.rules, self.sampler
         if rules.softmax or rules.clear or rules.record or rules.driven_steps:
             return False
-        # Each width is tested, since each one that is known saves a multiplication.
+        # Each size that the compiler knows saves a multiplication or a loop.
         return bool(
-            self.q.shape[1] == 4
-            and self.n.shape[1] == 4
-            and self.last_met.shape[1] == 4
-            and self.sampler.next_node.shape[1] == 4
-            and self.sampler.reward.shape[1] == 4
+            rules.weighting == Weighting.WEIGHTED
+            and self.q.shape[1] == actions
+            and self.pairs.shape[1] == actions
+            and sampler.heading.shape[1] == actions
+            and sampler.next_node.shape[1] == actions
+            and sampler.rewards.shape[1] == actions
+            and len(sampler.thresholds) == 1
         )
 
     @verb
@@ -34,7 +36,8 @@ class Agent(Walker):
         r = self.rules
         rules = Rules(
             False, r.exploration, r.decay, r.visits, r.starts, r.recency, r.alpha, r.at_limit,
-            r.weighting, r.improve_every, False, r.free_loops, False, 0, 0, 0, r.watch_from,
+            Weighting.WEIGHTED.value, r.improve_every, False, r.free_loops, False, 0, 0, 0,
+            r.watch_from,
         )  # fmt: skip
         return Agent(self.sampler, rules, *self[2:])
 
@@ -46,7 +49,7 @@ class Agent(Walker):
     @verb
     def max_Q(self, s: Index) -> float:
         """max Q(s, ·), for a method that makes the policy greedy after each update."""
-        return 0.0 if self.is_terminal(s) else self.q[s, self._first_greedy(s)]
+        return 0.0 if self.is_terminal(s) else self.best[s]
 
     @verb
     def rest_of_return(self, T: int, epsilon: float) -> float:
@@ -61,7 +64,7 @@ class Agent(Walker):
         if self.rules.free_loops and epsilon == 0:
             # A loop that costs nothing is worth 0, but would keep feeding any Q back to itself.
             # Shrinking the estimate a little, and less with each return, lets that Q fade.
-            estimate *= 1 - 1 / np.sqrt(self.n[last, self._first_greedy(last)] + 1)
+            estimate *= 1 - 1 / np.sqrt(self.pairs[last, self._first_greedy(last)].n + 1)
         return estimate
 
     @verb
@@ -75,15 +78,14 @@ class Agent(Walker):
     @verb
     def average_in(self, s: Index, a: Index, G: float) -> None:
         """Q(s, a) ← Q(s, a) + rate × (G − Q(s, a)), where the book's rate is 1 / n."""
-        self._move(s, a, G, self._next_rate(s, a))
-        self._mark_changed(s)
+        before, after = self._move(s, a, G, self._next_rate(s, a))
+        self._mark_changed(s, a, before, after)
 
     @verb
     def average_with_variance(self, s: Index, a: Index, G: float) -> None:
         """Like `average_in`, for a fixed policy. It also keeps Welford's sum for the variance."""
-        surprise = G - self.q[s, a]
-        self._move(s, a, G, self._next_rate(s, a))
-        self.scatter[s, a] += surprise * (G - self.q[s, a])
+        before, after = self._move(s, a, G, self._next_rate(s, a))
+        self.pairs[s, a].scatter += (G - before) * (G - after)
 
     @verb
     def move_towards(self, t: int, s: Index, a: Index, target: float) -> None:
@@ -102,12 +104,13 @@ class Agent(Walker):
         """
         rate = self._next_rate(s, a)
         if self.rules.weighting != Weighting.ORDINARY:
-            self.weight[s, a] = (1 - rate) * self.weight[s, a] + rate * W
-            rate *= W / self.weight[s, a]
+            pair = self.pairs[s, a]
+            pair.weight = (1 - rate) * pair.weight + rate * W
+            rate *= W / pair.weight
         else:
             G = min(max(W * G, -HUGE), HUGE)
-        self._move(s, a, G, rate)
-        self._mark_changed(s)
+        before, after = self._move(s, a, G, rate)
+        self._mark_changed(s, a, before, after)
         tally = self.tally[0]
         tally.weighed += W > 0
         tally.weights += W
@@ -130,18 +133,20 @@ class Agent(Walker):
     @verb
     def _next_rate(self, s: Index, a: Index) -> float:
         """Count a return. The n-th has the rate c / (n + c − 1), which is 1 / n when c is 1."""
-        self.n[s, a] += 1
-        c = self.rules.recency
-        return self.rules.alpha if c == 0 else c / (self.n[s, a] + (c - 1))
+        pair, c = self.pairs[s, a], self.rules.recency
+        pair.n += 1
+        return self.rules.alpha if c == 0 else c / (pair.n + (c - 1))
 
     @verb
-    def _move(self, s: Index, a: Index, target: float, rate: float) -> None:
+    def _move(self, s: Index, a: Index, target: float, rate: float) -> tuple[float, float]:
+        """Returns Q(s, a) before and after."""
         before = self.q[s, a]
         after = before + rate * (target - before)
         self.q[s, a] = after
         watched = np.uint64(np.int64(s) - self.rules.watch_from)
         if watched < np.uint64(len(self.recent)):
-            self.recent[watched, a, (self.n[s, a] - 1) & (RECENT_RETURNS - 1)] = target
+            self.recent[watched, a, (self.pairs[s, a].n - 1) & (RECENT_RETURNS - 1)] = target
         if self.rules.record:
             note = self.notes[self.tally[0].noted]
             note.target, note.rate, note.before, note.after = target, rate, before, after
+        return before, after

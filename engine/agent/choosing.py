@@ -28,6 +28,18 @@ def _larger(x: float, y: float) -> float:
     return x if x > y else y
 
 
+@piece
+def _smaller(x: float, y: float) -> float:
+    return x if x < y else y
+
+
+@piece
+def _bar_between(best: float, second: float) -> float:
+    middle = (best + second) / 2
+    bar = middle if middle < best else second  # Neighbouring numbers have none between them.
+    return bar if bar < best else -np.inf
+
+
 class Chooser(Tables):
     @property
     @verb
@@ -39,6 +51,8 @@ class Chooser(Tables):
     @verb
     def pi(self, s: Index, a: Index) -> float:
         """π(a|s) of the greedy policy, which splits evenly among ties."""
+        if self.sole[s] != TIED:
+            return 1.0 if self.sole[s] == a else 0.0
         chance: float = SHARES[self.greedy[s], a]
         return chance
 
@@ -59,50 +73,66 @@ class Chooser(Tables):
         for place in range(tally.waiting):
             s = np.uint64(self.waiting[place])
             self.is_waiting[s] = 0
-            self.make_greedy(s, among_tried)
+            best, second, greedy = self._rank(s, among_tried)
+            self._set_greedy(s, greedy, best)
+            self.bar[s] = _bar_between(best, second)
             if self.rules.clear:
                 for a in range(self.q.shape[1]):
-                    self.forgotten[s, a] += self.n[s, a]
-                    self.n[s, a] = 0
+                    self.forgotten[s, a] += self.pairs[s, a].n
+                    self.pairs[s, a].n = 0
         tally.round = 0
         tally.waiting = 0
 
     @verb
     def make_greedy(self, s: Index, among_tried: bool = False) -> None:
         """π(s) ← argmax Q(s, ·)"""
-        actions = self.q.shape[1]
-        best, tied = self._best_actions(s, among_tried)
-        greedy = np.uint64(tied)
-        self.greedy[s], self.sole[s] = greedy, SOLE[greedy]
+        best, _, greedy = self._rank(s, among_tried)
+        self._set_greedy(s, greedy, best)
+
+    @verb
+    def make_greedy_after(self, s: Index, updated: Index) -> None:
+        """The same, for a method whose very next update may wait for this max Q."""
+        # The processor can rank the other actions while it is still working out the update.
+        q, self.q[s, updated] = self.q[s, updated], -np.inf
+        rival, _, rivals = self._rank(s, False)
+        self.q[s, updated] = q
+        greedy = rivals * (rival >= q) | (q >= rival) << np.int64(updated)
+        self._set_greedy(s, greedy, _larger(rival, q))
+
+    @verb
+    def _set_greedy(self, s: Index, actions: int, best: float) -> None:
+        greedy = np.uint64(actions)
+        self.greedy[s], self.sole[s], self.best[s] = greedy, SOLE[greedy], best
         if self.rules.softmax:
-            for a in range(actions):
+            for a in range(self.q.shape[1]):
                 self.preference[s, a] = self.q[s, a] - best
 
     @verb
-    def _best_actions(self, s: Index, among_tried: bool) -> tuple[float, int]:
-        """The highest Q, and the set of actions that have it."""
+    def _rank(self, s: Index, among_tried: bool) -> tuple[float, float, int]:
+        """The highest Q, the second (which may equal it), and the actions that have the highest."""
         actions = self.q.shape[1]
-        if actions == 4:  # Spelled out, the usual case takes half the time.
-            q0, q1 = self._bid(s, 0, among_tried), self._bid(s, 1, among_tried)
-            q2, q3 = self._bid(s, 2, among_tried), self._bid(s, 3, among_tried)
-            best = _larger(_larger(q0, q1), _larger(q2, q3))
-            return best, (q0 == best) | (q1 == best) << 1 | (q2 == best) << 2 | (q3 == best) << 3
-        best, tied = -np.inf, 0
+        best, second, tied = -np.inf, -np.inf, 0
         for a in range(actions):
-            best = _larger(best, self._bid(s, a, among_tried))
+            bid = self._bid(s, a, among_tried)
+            best, second = _larger(best, bid), _larger(_smaller(best, bid), second)
         for a in range(actions):
             tied |= (self._bid(s, a, among_tried) == best) << a
-        return best, tied
+        return best, second, tied
 
     @verb
     def _bid(self, s: Index, a: int, among_tried: bool) -> float:
         """Q(s, a), or −∞ for an action that may not be greedy."""
-        competes = not among_tried or self.n[s, a] + self.forgotten[s, a] > 0
+        competes = not among_tried or self.tried[s] >> a & 1
         return self.q[s, a] if competes else -np.inf
 
     @verb
-    def _mark_changed(self, s: Index) -> None:
-        """Put a state on the list for the next improvement, once."""
+    def _mark_changed(self, s: Index, a: Index, before: float, after: float) -> None:
+        """Put a state on the list for the next improvement, once, unless that would do nothing."""
+        if self.pairs[s, a].n > 1 and not (self.rules.softmax or self.rules.clear):
+            has_kept_its_side = (after > self.bar[s]) == (self.sole[s] == a)
+            if has_kept_its_side or after == before:
+                return
+        self.tried[s] |= 1 << np.int64(a)
         tally = self.tally[0]
         self.waiting[tally.waiting] = s
         tally.waiting += np.uint64(self.is_waiting[s] == 0)

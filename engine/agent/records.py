@@ -1,4 +1,4 @@
-"""The records that kernels fill in: an episode's steps, notes on its updates, and the totals."""
+"""The records that kernels fill in: pairs, an episode's steps, notes on them, and the totals."""
 
 from enum import IntEnum
 
@@ -15,6 +15,16 @@ class Verdict(IntEnum):
     DROPPED = 4
 
 
+# Side by side, an update in a large world fetches them from memory together.
+PAIR = np.dtype(
+    [
+        ("n", "i8"),  # Returns in the current average.
+        ("weight", "f8"),  # Their mean weight, for weighted importance sampling.
+        ("scatter", "f8"),  # Their squared deviations, for confidence intervals.
+        ("last_met", "i8"),  # The stamp of the last episode that took this pair.
+    ],
+    align=True,
+)
 STEP = np.dtype(
     [
         ("state", "u4"),

@@ -19,7 +19,8 @@ class Sampler(NamedTuple):
     first_chance: float
     thresholds: Ints  # Share half a draw among the other outcomes.
     next_node: Ints
-    reward: Floats
+    reward_row: Ints  # [state]
+    rewards: Floats  # [row, heading]
     hub_bounds: Ints
     ways: Records  # WAY
     start_share: Floats  # [state]: its chance of being the start, against that of the likeliest.
@@ -39,7 +40,8 @@ class Sampler(NamedTuple):
             # A branch here would be mispredicted at every slip.
             outcome *= np.uint64(not happens(bits, self.first_chance))
             heading = np.uint64(self.heading[outcome, a])
-        reward, node = self.reward[s, heading], np.uint64(self.next_node[s, heading])
+        reward = self.rewards[self.reward_row[s], heading]
+        node = np.uint64(self.next_node[s, heading])
         end = len(self.next_node)
         if node > np.uint64(end):
             added, following = self._leave_hub(tally, np.int64(node) - end - 1)
@@ -57,19 +59,26 @@ class Sampler(NamedTuple):
 
 def sampler_of(mdp: MDP) -> Sampler:
     others = mdp.chance[1:]
-    thresholds = (np.cumsum(others)[:-1] / others.sum() * ONE).astype(np.uint64)
+    # Where none is needed there is one that no draw reaches, so that every grid has exactly one.
+    shares = np.cumsum(others)[:-1] / others.sum() if len(others) > 1 else np.ones(1)
     start_share = np.zeros(mdp.states)
     start_share[mdp.starts] = mdp.start_chances / mdp.start_chances.max()
     return Sampler(
         mdp.heading,
         float(mdp.chance[0]),
-        thresholds,
+        (shares * ONE).astype(np.uint64),
         mdp.next_node,
-        mdp.reward,
+        *_shared_rows(mdp.reward),
         mdp.hub_bounds,
         _ways(mdp),
         start_share,
     )
+
+
+def _shared_rows(reward: Floats) -> tuple[Ints, Floats]:
+    """Neighbours that pay alike share a row, so a large world's rewards stay in the cache."""
+    is_new = np.append(True, (reward[1:] != reward[:-1]).any(axis=1))
+    return (np.cumsum(is_new) - 1).astype(np.uint32), reward[is_new]
 
 
 def _ways(mdp: MDP) -> Records:

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.agent.records import NOTE, STEP, TALLY
+from engine.agent.records import NOTE, PAIR, STEP, TALLY
 from engine.agent.sampler import Sampler
-from engine.support.arrays import Floats, Ints, Records
+from engine.support.arrays import Floats, Ints, Records, aligned
 from engine.tasks.action_sets import SOLE, TIED
 
 RECENT_RETURNS = 256
@@ -69,13 +69,13 @@ class Tables(NamedTuple):
     gamma: float
     step_limit: int
     q: Floats  # [state, action]
-    n: Ints  # Returns in the current average.
-    forgotten: Ints  # Returns taken in before that.
-    weight: Floats  # Their mean weight, for weighted importance sampling.
-    scatter: Floats  # Their squared deviations, for confidence intervals.
-    last_met: Ints  # The stamp of the last episode that took this pair.
+    pairs: Records  # [state, action]: PAIR
+    forgotten: Ints  # [state, action]: returns taken in before the current average.
+    tried: Ints  # [state]: the set of actions that have had a return.
     greedy: Ints  # [state]: the policy, as a set of actions.
     sole: Ints  # [state]: the only greedy action, or TIED. It saves the walk a look-up.
+    best: Floats  # [state]: the greedy actions' Q at the last improvement.
+    bar: Floats  # [state]: the sole greedy action's Q is above it, and no other. −∞ for a tie.
     preference: Floats  # Softmax: Q − max Q at the last improvement.
     waiting: Ints  # States whose Q has changed since the last improvement.
     is_waiting: Ints  # [state]
@@ -95,23 +95,24 @@ class Tables(NamedTuple):
         seed: int = 0,
         watched_states: int = 0,
     ) -> Self:
-        states, actions = pairs = len(sampler.next_node), sampler.heading.shape[1]
-        tally = np.zeros(1, TALLY)
+        states, actions = shape = len(sampler.next_node), sampler.heading.shape[1]
+        pairs, tally = aligned(np.zeros(shape, PAIR)), np.zeros(1, TALLY)
+        pairs["weight"] = 1
         tally["random"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
         return cls(
             sampler,
             rules,
             gamma,
             step_limit,
-            q=np.full(pairs, float(initial_q)),
-            n=np.zeros(pairs, np.int64),
-            forgotten=np.zeros(pairs, np.int64),
-            weight=np.ones(pairs),
-            scatter=np.zeros(pairs),
-            last_met=np.zeros(pairs, np.int64),
+            q=aligned(np.full(shape, float(initial_q))),
+            pairs=pairs,
+            forgotten=np.zeros(shape, np.int64),
+            tried=np.zeros(states, np.uint16),
             greedy=np.full(states, 2**actions - 1, np.uint16),
             sole=np.full(states, TIED, np.uint8),
-            preference=np.zeros(pairs),
+            best=np.full(states, float(initial_q)),
+            bar=np.full(states, -np.inf),
+            preference=np.zeros(shape),
             waiting=np.zeros(states + 1, np.uint32),
             is_waiting=np.zeros(states, np.uint8),
             recent=np.full((watched_states, actions, RECENT_RETURNS), np.nan),
@@ -119,6 +120,18 @@ class Tables(NamedTuple):
             notes=np.zeros(step_limit + 1, NOTE),
             tally=tally,
         )
+
+    @property
+    def n(self) -> Ints:
+        return self.pairs["n"]
+
+    @property
+    def weight(self) -> Floats:
+        return self.pairs["weight"]
+
+    @property
+    def scatter(self) -> Floats:
+        return self.pairs["scatter"]
 
     def with_rules(self, **changes: float) -> Self:
         """The same tables under other rules."""

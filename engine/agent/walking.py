@@ -8,9 +8,11 @@ from engine.agent.records import Verdict
 from engine.agent.tables import AtLimit, Starts, Visits
 from engine.support.arrays import Index
 from engine.support.compiled import kernel, piece, verb
+from engine.support.processor import prefetch
 
 SKEWED_GREEDY_SHARE = 0.1
 ELSEWHERE_EVERY = 10  # With Starts.MOSTLY_START.
+PAIRS_IN_CACHE = 16_000  # About as many as fit a processor core's own cache.
 
 
 def begins_at_start(starts: int, earlier_episodes: int) -> bool:
@@ -30,6 +32,9 @@ class Walker(Chooser):
         A = self.choose(0, S, epsilon)
         T, earned, discount = 0, 0.0, 1.0  # Faster here than in the tally, where `take` has them.
         while True:
+            if self.q.size > PAIRS_IN_CACHE:  # Then they arrive in time for the update.
+                prefetch(self.q, S, A)
+                prefetch(self.pairs, S, A)
             R, S = self._act(T, S, A)
             T, earned, discount = T + 1, earned + discount * R, discount * self.gamma
             if self.is_terminal(S) or self.step_limit == T:
@@ -135,8 +140,9 @@ class Walker(Chooser):
         if rules.visits == Visits.FIRST and not dropped:
             for t in range(T):
                 s, a, _ = self.step(t)
-                verdict = Verdict.NOT_FIRST if self.last_met[s, a] == stamp else Verdict.UPDATED
-                self.steps[np.uint64(t)].verdict, self.last_met[s, a] = verdict.value, stamp
+                pair = self.pairs[s, a]
+                verdict = Verdict.NOT_FIRST if pair.last_met == stamp else Verdict.UPDATED
+                self.steps[np.uint64(t)].verdict, pair.last_met = verdict.value, stamp
             return
         for t in range(T):
             skipped = t > 0 and rules.visits == Visits.INITIAL

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.agent.agent import Agent
 from engine.support.arrays import Ints, Records
+from engine.tasks.action_sets import as_sets
 from engine.tasks.task import Task
 from engine.tasks.world import Action
 
@@ -53,6 +54,7 @@ def carry(known: tuple[Knowledge, ...], task: Task, agent: Agent) -> tuple[Knowl
     """Fill in an agent, from the oldest knowledge to the newest. Returns what found no place."""
     for knowledge in known:
         knowledge.write_into(task, agent)
+    agent.tried[:] = as_sets(agent.n + agent.forgotten > 0)
     set_aside = [left for knowledge in known if (left := knowledge.missing_from(task)).pairs]
     while sum(knowledge.pairs for knowledge in set_aside) > MOST_PAIRS_SET_ASIDE:
         del set_aside[0]

@@ -57,9 +57,11 @@ class Method:
             tally = agent.tally[0]
             while tally.episodes < last_episode and tally.steps < last_step:
                 agent.open_episode()
-                # The episode is compiled twice. In the first copy the compiler can drop what the
-                # usual rules never need, which makes it about a fifth faster.
-                if agent.has_usual_rules():
+                # The episode is compiled three times. In the first two the compiler can drop what
+                # the usual rules never need, which makes them about a fifth faster.
+                if agent.has_usual_rules(actions=4):  # noqa: SIM114
+                    episode(agent.with_usual_rules())
+                elif agent.has_usual_rules(actions=8):
                     episode(agent.with_usual_rules())
                 else:
                     episode(agent)

@@ -18,7 +18,7 @@ def episode(agent: Agent) -> None:
         R, next_S = agent.take(t, S, A)
         # Q(S, A) ← Q(S, A) + α [R + γ max Q(S′, ·) − Q(S, A)]
         agent.move_towards(t, S, A, R + agent.gamma * agent.max_Q(next_S))
-        agent.make_greedy(S)
+        agent.make_greedy_after(S, A)  # π(S) ← argmax Q(S, ·)
         S = next_S
         if agent.is_terminal(S):
             break

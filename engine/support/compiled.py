@@ -9,6 +9,7 @@ from functools import cached_property, update_wrapper, wraps
 from typing import Any, TypeVar, cast
 
 from engine.support.kernel_cache import KernelCache
+from engine.support.processor import teach_numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +24,7 @@ _OPTIONS = {
 }
 
 
-_unregistered: list[Callable[[], object]] = []  # Verbs that numba has not been told of yet.
+_unregistered: list[Callable[[], object]] = [teach_numba]  # What numba has yet to be told.
 _registering = threading.Lock()
 
 

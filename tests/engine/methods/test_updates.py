@@ -76,7 +76,7 @@ def test_importance_sampling(weighting, expected):
     )
     assert drive(run, UP, RIGHT, RIGHT).notes["W"].tolist() == [16, 4, 1]
     assert drive(run, UP, LEFT, RIGHT, RIGHT).notes["W"].tolist() == [0, 16, 4, 1]
-    run.agent.greedy[0] = 1 << DOWN
+    run.agent.follow(np.append(1 << DOWN, run.agent.greedy[1:]))
     drive(run, UP, DOWN)
     assert run.agent.q[0, UP] == pytest.approx(expected)
 
@@ -142,11 +142,26 @@ def test_off_policy_without_exploration_is_exploring_starts():
     starts = run_of("lake", 5000, method="exploring-starts", max_steps=50)
     off = run_of("lake", method="off-policy", epsilon=0, max_steps=50)
     assert starts.agent.n.all()
-    for table in ("q", "n", "greedy", "sole", "tally"):
+    for table in ("q", "n", "tried", "greedy", "sole", "tally"):
         getattr(off.agent, table)[:] = getattr(starts.agent, table)
     starts.advance(20_000)
     off.advance(20_000)
     assert (off.agent.q == starts.agent.q).all()
+
+
+def is_greedy_on_q(run):
+    frame = run.frame()
+    barred = run.setup.settings.learner.among_tried & (frame.visits == 0)
+    bids = np.where(barred, -np.inf, frame.q)
+    return (frame.greedy == (bids == bids.max(axis=1, keepdims=True))).all()
+
+
+@given(worlds(REWARDS), any_choices())
+def test_the_policy_is_greedy_on_q_though_most_updates_skip_the_improvement(drawn, choices):
+    run = run_of(drawn, **choices | {"max_steps": 50, "improve_every": 1})
+    for episodes in (1, 5, 40, 300):
+        run.advance(episodes)
+        assert run.setup.evaluates or is_greedy_on_q(run)
 
 
 def test_both_weightings_are_the_plain_average_when_behaviour_is_the_target():
