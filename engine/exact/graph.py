@@ -1,5 +1,7 @@
 """What can be reached from where, whatever the chances."""
 
+from typing import Any
+
 import numpy as np
 
 from engine.support.arrays import Flags, Floats, Ints
@@ -24,12 +26,23 @@ def edges(mdp: MDP, taken: Flags | None = None) -> tuple[Ints, Ints]:
     return sources.astype(np.int32), targets.astype(np.int32)
 
 
+def _matrix(mdp: MDP, sources: Ints, targets: Ints) -> Any:
+    from scipy.sparse import csr_array  # SciPy is slow to import, and the window opens without it.
+
+    return csr_array((np.ones(len(sources)), (sources, targets)), (mdp.nodes, mdp.nodes))
+
+
+def ways_in(mdp: MDP) -> tuple[Ints, Ints]:
+    """Bounds and sources: node n is reached from sources[bounds[n] : bounds[n + 1]]."""
+    sources, targets = edges(mdp)
+    backwards = _matrix(mdp, targets, sources)
+    return backwards.indptr.astype(np.uint32), backwards.indices.astype(np.uint32)
+
+
 def _distances(mdp: MDP, sources: Ints, targets: Ints, origin: Ints) -> Floats:
-    # SciPy is slow to import, and the window opens without it.
-    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
-    graph = csr_array((np.ones(len(sources)), (sources, targets)), (mdp.nodes, mdp.nodes))
+    graph = _matrix(mdp, sources, targets)
     found: Floats = dijkstra(graph, indices=origin, unweighted=True, min_only=True)
     return found
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.exact import elimination, excursions, graph
-from engine.exact.sweeps import CLEARLY_BETTER, sweep
+from engine.exact.sweeps import CLEARLY_BETTER, MOST_CARE, Backups, Sweeper, WholeSweeper
 from engine.support.arrays import Flags, Floats, Ints
 from engine.tasks.action_sets import softened
 from engine.tasks.mdp import MDP
@@ -19,7 +19,7 @@ from engine.tasks.task import Task
 from engine.tasks.world import Action
 
 TIE = 1e-9
-MOST_SWEEPS = 200  # Between two exact evaluations.
+CLOSE_CALL = 0.1  # As a share of TIE: a hundred times what the way to an answer can change.
 SOLUTIONS_KEPT = 4
 
 
@@ -33,15 +33,17 @@ class Solution:
     q: Floats  # [state, action]
     greedy: Flags  # [state, action]: all actions tied for the best Q.
     start_value: float
+    has_close_call: bool  # Whether some action is only just tied, or only just not.
 
 
 @dataclass(frozen=True, eq=False)
 class _Hint:
-    """The best actions of another version of the task. It must not keep that version alive."""
+    """The answer for another version of the task. It must not keep that version alive."""
 
     coordinates: Ints
     actions: tuple[Action, ...]
     choice: Ints  # [state], or −1 where it says nothing.
+    values: Floats  # [state]
 
 
 class Solver:
@@ -81,6 +83,18 @@ class Solver:
             kept = [each for each in newest if each[0] == 0] + newest[-SOLUTIONS_KEPT:]
             self._best = dict([*kept, (epsilon, solution)])
         return solution
+
+    @cached_property
+    def optimal_actions(self) -> Flags:
+        """The same in every release and after any edits, since a saved run may follow them.
+
+        Close calls depend on the way to the answer, so they are always settled by the same way.
+        """
+        if not self.best().has_close_call:
+            return self.best().greedy
+        fresh = Solver(self.task)
+        fresh._sweeper = WholeSweeper(self.mdp, self.moves_to_end)
+        return fresh.best().greedy
 
     @cached_property
     def moves_to_end(self) -> Floats:
@@ -142,18 +156,23 @@ class Solver:
         best = q.max(axis=1, keepdims=True)
         rounding = CLEARLY_BETTER * (abs(self._reward) + self._ahead(abs(bias)))
         slack = np.where(np.isfinite(q) & np.isfinite(best), TIE * abs(best) + rounding, 0)
-        return Solution(values[:states], q, q >= best - slack, float(values[self.mdp.start_hub]))
+        surely, nearly = (q >= best - slack * (1 + off) for off in (-CLOSE_CALL, CLOSE_CALL))
+        start_value, is_close = float(values[self.mdp.start_hub]), bool((surely != nearly).any())
+        return Solution(values[:states], q, q >= best - slack, start_value, is_close)
 
     def _policy_iteration(self, epsilon: float) -> Solution:
         sensible, choice = self._first_policy(epsilon)
-        tried = set()
+        tried: set[int] = set()
         while True:
             policy = softened(1 << choice, self.mdp.actions, epsilon)
             gain, bias = self._gain_and_bias(policy)
+            # Evaluating a tangled task costs so much that no sweep is too careful.
+            care = MOST_CARE if self.task.is_tangled else min(len(tried), MOST_CARE)
             tried.add(hash(choice.tobytes()))
             if epsilon < 1:
                 allowed = sensible & self._undecided(gain)[:, None]
-                self._improve(choice, allowed, policy, epsilon, gain, bias)
+                backups = Backups(self._reward, allowed, epsilon, bias, choice)
+                self._improve(backups, policy, gain, care)
             # Comparing with every earlier policy also ends a cycle that rounding might cause.
             if hash(choice.tobytes()) in tried:
                 return self._solution(gain, bias)
@@ -168,12 +187,20 @@ class Solver:
         merit = mdp.expect(-np.minimum(moves, mdp.nodes)[mdp.next_node])
         for known in list(self._best.values())[-1:]:
             merit = np.where(np.isfinite(known.values)[:, None], known.q, merit)
-        hint = self._hints.get(epsilon)
+        hint, values = self._hints.get(epsilon), None
         if hint is not None and hint.actions == self.task.action_labels:
             states = self.task.layout.states_at(hint.coordinates)
             told = (states >= 0) & (hint.choice >= 0)
             merit[states[told], hint.choice[told]] = np.inf
-        return sensible, np.where(sensible, merit, -np.inf).argmax(axis=1)
+            values = np.zeros(mdp.nodes)
+            values[states[told]] = hint.values[told]
+        choice = np.where(sensible, merit, -np.inf).argmax(axis=1)
+        # This often leaves one evaluation to do. Without a discount, old values can mislead.
+        if values is not None and mdp.gamma < 1:
+            values += mdp.hub_means(values[mdp.hub_node])
+            backups = Backups(self._reward, sensible, epsilon, values, choice)
+            self._sweep(backups, care=0, from_exact=False)
+        return sensible, choice
 
     def _hints_for_next(self) -> dict[float, _Hint]:
         """Its own answers, or those that it was given if the next edit came too soon for any."""
@@ -183,6 +210,7 @@ class Solver:
                 task.layout.coordinates,
                 task.action_labels,
                 np.where(np.isfinite(known.values), known.q.argmax(axis=1), -1),
+                known.values,
             )
             for epsilon, known in self._best.items()
         } or self._hints
@@ -195,24 +223,21 @@ class Solver:
         others |= self._ahead(np.minimum(gain, 0)).any(axis=1)  # Their Q weighs gain against loss.
         return graph.reached_from(self.mdp, np.flatnonzero(others))
 
-    def _improve(
-        self,
-        choice: Ints,
-        allowed: Flags,
-        policy: Floats,
-        epsilon: float,
-        gain: Floats,
-        bias: Floats,
-    ) -> None:
+    def _improve(self, backups: Backups, policy: Floats, gain: Floats, care: int) -> None:
         """Improve the gain, or else the bias (Puterman, Markov Decision Processes, 10.3)."""
-        states = self.mdp.states
-        nothing = np.zeros_like(self._reward)
+        reward, allowed, epsilon, bias, choice = backups
+        states, nothing = self.mdp.states, np.zeros_like(reward)
+
+        def improves(payoff: Floats, values: Floats) -> bool:
+            these = backups._replace(payoff=payoff, values=values.copy())
+            return self._sweep(these, care)
+
         if gain.any():
-            if self._sweeps(nothing, allowed, epsilon, gain, choice):
+            if improves(nothing, gain):
                 return
             allowed &= self._as_good_as(choice, nothing, gain)
-        payoff = self._reward - gain[:states, None]
-        if self._sweeps(payoff, allowed, epsilon, bias, choice):
+        payoff = reward - gain[:states, None]
+        if improves(payoff, bias):
             return
         # A loop that costs nothing ties with a costly exit, since each leads to the same value.
         # Taking the loop for good is better, and shows as a gain when the reward is −bias.
@@ -220,8 +245,7 @@ class Solver:
         if task.mdp.gamma == 1 and epsilon == 0 and task.has_free_moves and (bias < 0).any():
             allowed &= self._as_good_as(choice, payoff, bias)
             shortfall = -bias[:states] * (gain[:states] == 0)
-            owed = self._gain_and_bias(policy, shortfall)[1]
-            self._sweeps(nothing + shortfall[:, None], allowed, epsilon, owed, choice)
+            improves(nothing + shortfall[:, None], self._gain_and_bias(policy, shortfall)[1])
 
     def _as_good_as(self, choice: Ints, payoff: Floats, values: Floats) -> Flags:
         q = payoff + self._ahead(values)
@@ -229,27 +253,16 @@ class Solver:
         return q >= np.take_along_axis(q, choice[:, None], axis=1) - margin
 
     @cached_property
-    def _sweep_orders(self) -> tuple[Ints, ...]:
-        """Outward from the exits, which suits mazes; then through the states and back."""
-        down = np.arange(self.mdp.states)
-        outward = np.argsort(self.moves_to_end[: self.mdp.states], kind="stable")
-        return tuple(order.astype(np.uint32) for order in (outward, down, down[::-1]))
+    def _sweeper(self) -> Sweeper:
+        return Sweeper(self.mdp, self.moves_to_end)
 
-    def _sweeps(
-        self, payoff: Floats, allowed: Flags, epsilon: float, values: Floats, choice: Ints
-    ) -> bool:
-        """Sweep for as long as actions keep switching. Returns whether any did."""
-        values, quiet = values.copy(), 0
-        for done in range(MOST_SWEEPS):
+    def _sweep(self, backups: Backups, care: int, from_exact: bool = True) -> bool:
+        """Returns False if exact values switch no action, since then nothing would."""
+        for done, switched in enumerate(self._sweeper.switches(backups, care)):
             if self.abandoned:
                 raise Abandoned
-            order = self._sweep_orders[done % 3]
-            switches = sweep(self.mdp, payoff, allowed, epsilon, order, values, choice)
-            if not switches and not done:
+            if from_exact and not done and not switched:
                 return False
-            quiet = 0 if switches else quiet + 1
-            if quiet == 3:
-                break
         return True
 
 

@@ -1,6 +1,6 @@
 """All that there is to say about one moment of a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.exact.solver import Solution
 from engine.judging.case import Case
@@ -22,12 +22,15 @@ class Assessment:
 
 def assess(frame: Frame, earlier: Tally | None = None) -> Assessment:
     """`earlier` is a tally from which on to judge what happens lately."""
-    aim = aim_of(frame)
-    case = Case(frame, aim, measure(frame, aim), earlier)
-    return Assessment(frame, aim, case.measure, tuple(diagnose(case)), remark(case))
+    return diagnosed(glance(frame), earlier)
 
 
 def glance(frame: Frame) -> Assessment:
     """The exact answer and the measures, without the wait for a diagnosis."""
     aim = aim_of(frame)
     return Assessment(frame, aim, measure(frame, aim), (), None)
+
+
+def diagnosed(glanced: Assessment, earlier: Tally | None) -> Assessment:
+    case = Case(glanced.frame, glanced.aim, glanced.measure, earlier)
+    return replace(glanced, findings=tuple(diagnose(case)), remark=remark(case))

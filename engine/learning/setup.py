@@ -58,7 +58,7 @@ class Setup:
     def target(self) -> Flags:
         """The policy to evaluate, as the actions among which it chooses evenly."""
         if self.settings.target == "optimal":
-            return self.solver.best().greedy
+            return self.solver.optimal_actions
         if self.settings.target == "drawn":
             return self.task.drawn_policy()
         return np.ones((self.task.states, self.task.actions), bool)

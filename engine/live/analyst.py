@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from engine.exact.solver import Abandoned
-from engine.judging.assessment import Assessment, assess, glance
+from engine.judging.assessment import Assessment, diagnosed, glance
 from engine.judging.measures import aim_of, measure
 from engine.learning.frame import Frame
 from engine.live.history import History
@@ -64,9 +64,13 @@ class Analyst:
         self._solving = frame
         known = history.assessment
         if known is None or known.frame is not frame:
+            # After an edit of a large task, the answer is shown first, and then the new measure.
             if frame.task.is_large and known is not None and known.frame.task is not frame.task:
-                history.assessment = glance(frame)  # After an edit, the answer is what is awaited.
-            history.assessment = assess(frame, history.halfway(frame.episodes))
+                history.assessment = Assessment(frame, aim_of(frame), known.measure, (), None)
+                history.assessment = glanced = glance(frame)
+            else:
+                glanced = glance(frame)
+            history.assessment = diagnosed(glanced, history.halfway(frame.episodes))
         deadline = time.perf_counter() + SHORTEST_SHIFT
         for point in reversed(history.points):
             earlier = point.frame

@@ -27,7 +27,9 @@ def teach_numba() -> None:
         given = [builder.bitcast(entry, cgutils.voidptr_t)]
         given += map(cgutils.int32_t, (TO_READ, SOON, AS_DATA))
         takes = ir.FunctionType(ir.VoidType(), [each.type for each in given])
-        builder.call(builder.module.declare_intrinsic("llvm.prefetch", takes.args[:1], takes), given)
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", takes.args[:1], takes), given
+        )
         return context.get_dummy_value()
 
     type_callable(prefetch)(lambda _context: lambda table, row, column: types.none)
