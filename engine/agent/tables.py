@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.agent.records import NOTE, PAIR, STEP, TALLY
 from engine.agent.sampler import Sampler
-from engine.support.arrays import Floats, Ints, Records, aligned
+from engine.support.arrays import Floats, Ints, Records, aligned_zeros
 from engine.tasks.action_sets import SOLE, TIED
 
 RECENT_RETURNS = 256
@@ -96,15 +96,16 @@ class Tables(NamedTuple):
         watched_states: int = 0,
     ) -> Self:
         states, actions = shape = len(sampler.next_node), sampler.heading.shape[1]
-        pairs, tally = aligned(np.zeros(shape, PAIR)), np.zeros(1, TALLY)
-        pairs["weight"] = 1
+        q, pairs = aligned_zeros(shape, float), aligned_zeros(shape, PAIR)
+        q[:], pairs["weight"] = initial_q, 1
+        tally = np.zeros(1, TALLY)
         tally["random"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
         return cls(
             sampler,
             rules,
             gamma,
             step_limit,
-            q=aligned(np.full(shape, float(initial_q))),
+            q=q,
             pairs=pairs,
             forgotten=np.zeros(shape, np.int64),
             tried=np.zeros(states, np.uint16),
@@ -124,10 +125,6 @@ class Tables(NamedTuple):
     @property
     def n(self) -> Ints:
         return self.pairs["n"]
-
-    @property
-    def weight(self) -> Floats:
-        return self.pairs["weight"]
 
     @property
     def scatter(self) -> Floats:

@@ -19,7 +19,7 @@ from engine.tasks.task import Task
 from engine.tasks.world import Action
 
 TIE = 1e-9
-CLOSE_CALL = 0.1  # As a share of TIE: a hundred times what the way to an answer can change.
+CLOSE_CALL = 1e-10  # A hundred times what the way to an answer can change.
 SOLUTIONS_KEPT = 4
 
 
@@ -154,16 +154,18 @@ class Solver:
         values = _limit(gain, bias)
         q = _limit(self._ahead(gain), self._reward + self._ahead(bias))
         best = q.max(axis=1, keepdims=True)
-        rounding = CLEARLY_BETTER * (abs(self._reward) + self._ahead(abs(bias)))
-        slack = np.where(np.isfinite(q) & np.isfinite(best), TIE * abs(best) + rounding, 0)
-        surely, nearly = (q >= best - slack * (1 + off) for off in (-CLOSE_CALL, CLOSE_CALL))
-        start_value, is_close = float(values[self.mdp.start_hub]), bool((surely != nearly).any())
-        return Solution(values[:states], q, q >= best - slack, start_value, is_close)
+        size = abs(self._reward) + self._ahead(abs(bias))
+        is_finite = np.isfinite(q) & np.isfinite(best)
+        least = best - np.where(is_finite, TIE * abs(best) + CLEARLY_BETTER * size, 0)
+        with np.errstate(invalid="ignore"):
+            is_close = bool((abs(q - least) < CLOSE_CALL * size).any())
+        return Solution(values[:states], q, q >= least, float(values[self.mdp.start_hub]), is_close)
 
     def _policy_iteration(self, epsilon: float) -> Solution:
         sensible, choice = self._first_policy(epsilon)
         tried: set[int] = set()
         while True:
+            self._check_wanted()
             policy = softened(1 << choice, self.mdp.actions, epsilon)
             gain, bias = self._gain_and_bias(policy)
             # Evaluating a tangled task costs so much that no sweep is too careful.
@@ -259,11 +261,14 @@ class Solver:
     def _sweep(self, backups: Backups, care: int, from_exact: bool = True) -> bool:
         """Returns False if exact values switch no action, since then nothing would."""
         for done, switched in enumerate(self._sweeper.switches(backups, care)):
-            if self.abandoned:
-                raise Abandoned
+            self._check_wanted()
             if from_exact and not done and not switched:
                 return False
         return True
+
+    def _check_wanted(self) -> None:
+        if self.abandoned:
+            raise Abandoned
 
 
 def _limit(gain: Floats, bias: Floats) -> Floats:

@@ -10,7 +10,7 @@ from engine.tasks.action_sets import as_sets
 from engine.tasks.task import Task
 from engine.tasks.world import Action
 
-CARRIED = ("q", "n", "forgotten", "weight")
+CARRIED = ("q", "pairs", "forgotten")
 MOST_PAIRS_SET_ASIDE = 600_000
 
 
@@ -36,18 +36,27 @@ class Knowledge:
         shared = [action for action in self.actions if action in task.action_labels]
         was = np.array([self.actions.index(action) for action in shared], int)
         now = np.array([task.action_labels.index(action) for action in shared], int)
-        source, target = np.ix_(np.flatnonzero(states >= 0), was), np.ix_(states[states >= 0], now)
+        source, target = np.flatnonzero(states >= 0), states[states >= 0]
         for name, table in self.tables.items():
-            getattr(agent, name)[target] = table[source]
+            if self.actions == task.action_labels:  # Whole rows are copied far faster.
+                _rows(getattr(agent, name))[target] = _rows(table).take(source)
+            else:
+                getattr(agent, name)[np.ix_(target, now)] = table[np.ix_(source, was)]
 
     def missing_from(self, task: Task) -> "Knowledge":
         """The rows that hold something which this task has no place for."""
         missing = task.layout.states_at(self.coordinates) < 0
         if not set(self.actions) <= set(task.action_labels):
             missing[:] = True
-        missing &= (self.tables["n"] + self.tables["forgotten"]).any(axis=1)
-        tables = {name: table[missing] for name, table in self.tables.items()}
-        return Knowledge(self.coordinates[missing], self.actions, tables)
+        rows = np.flatnonzero(missing)
+        rows = rows[(self.tables["pairs"]["n"][rows] + self.tables["forgotten"][rows]).any(axis=1)]
+        tables = {name: table[rows] for name, table in self.tables.items()}
+        return Knowledge(self.coordinates[rows], self.actions, tables)
+
+
+def _rows(table: Records) -> Records:
+    """The same memory, with each row as one item."""
+    return table.view(f"V{table.shape[1] * table.itemsize}")[:, 0]
 
 
 def carry(known: tuple[Knowledge, ...], task: Task, agent: Agent) -> tuple[Knowledge, ...]:

@@ -1,9 +1,10 @@
-"""Names for the kinds of array that the engine passes around."""
+"""Names for the kinds of array that the engine passes around, and a way to lay one out."""
 
+import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -16,10 +17,9 @@ Index = int | np.uint64
 CACHE_LINE = 64  # Bytes.
 
 
-def aligned(table: Records) -> Records:
-    """A copy that starts on a cache line, so that a short row is fetched in one piece."""
-    room = np.empty(table.nbytes + CACHE_LINE, np.uint8)
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Records:
+    """They start on a cache line, so that a short row is fetched in one piece."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + CACHE_LINE, np.uint8)
     start = -room.ctypes.data % CACHE_LINE
-    copy = room[start : start + table.nbytes].view(table.dtype).reshape(table.shape)
-    copy[:] = table
-    return copy
+    return room[start : start + size].view(dtype).reshape(shape)

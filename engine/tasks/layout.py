@@ -56,11 +56,11 @@ class Layout:
 
     def states_at(self, coordinates: Ints) -> Ints:
         """[n, axis] → [n], with −1 for coordinates that name no state."""
-        offsets = coordinates - [axis.first for axis in self.axes]
-        inside = ((offsets >= 0) & (offsets < self.table_shape)).all(axis=1)
-        states = np.full(len(coordinates), -1)
-        states[inside] = self.state_table[tuple(offsets[inside].T)]
-        return states
+        inside, place = np.ones(len(coordinates), bool), np.zeros(len(coordinates), np.int64)
+        for axis, along in zip(self.axes, coordinates.T, strict=True):
+            inside &= (along >= axis.first) & (along < axis.first + axis.length)
+            place = place * axis.length + (along - axis.first)
+        return np.where(inside, self.state_table.take(place, mode="clip"), -1)
 
     def state_at(self, coordinates: Coordinates) -> int | None:
         if len(coordinates) != len(self.axes):

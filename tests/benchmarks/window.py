@@ -1,6 +1,6 @@
 """The real window at 1920 × 1080: its frames, its learning speed, its answers and its memory.
 
-It needs a display. Name `frames`, `actions`, `memory` or `clicks` to run only that part.
+It needs a display. Name one of PARTS to run only that.
 """
 
 import os
@@ -102,6 +102,33 @@ def frames(user):
     user.window.show_screen("learn")
 
 
+def until_solved(user):
+    def solved():
+        known = user.player.assessment
+        return known and known.frame.task.world.same_rules(user.workspace.world)
+
+    return seconds_of(lambda: user.until(solved))
+
+
+def strokes(user):
+    """On other worlds than the rest, and with a pause after each, as when somebody draws."""
+    places = {"start": (2, 1), "middle": (128, 127), "side": (200, 30), "goal": (250, 249)}
+    heading("Milliseconds to the exact answer", "Method", *(f"By the {at}" for at in places))
+    for name in ("lake, 256 × 256", "stormy, 256 × 256"):
+        for method in ("exploring-starts", "soft"):
+            times = []
+            for seed in (101, 102, 103):
+                load(user, sized_worlds(seed)[name], method=method, **FOR_EVER)
+                flat_out(user, 1)
+                for line, column in places.values():
+                    user.draw("pit", (line, column), (line, column + 2))
+                    times.append(until_solved(user) * 1e3)
+                    user.settle()
+                    wait(1500)
+            by_place = np.reshape(times, (-1, len(places))).T
+            row(name, f"`{method}`", *(f"{np.median(ms):.0f} ({ms.max():.0f})" for ms in by_place))
+
+
 def actions(user):
     def shown(action):
         def act_and_paint():
@@ -110,13 +137,6 @@ def actions(user):
             user.window.repaint()
 
         return seconds_of(act_and_paint)
-
-    def until_solved():
-        def solved():
-            known = user.player.assessment
-            return known and known.frame.task.world.same_rules(user.workspace.world)
-
-        return seconds_of(lambda: user.until(solved))
 
     def picture(write):
         made = user.learn.exports()
@@ -137,7 +157,7 @@ def actions(user):
         stroke = [(2, 1), (2, 3)]
         for name, measure in {
             "A brush stroke": lambda stroke=stroke: shown(lambda: user.draw("pit", *stroke)),
-            "Its exact answer": until_solved,
+            "Its exact answer": lambda: until_solved(user),
             "Inspecting a cell": lambda: shown(lambda: user.draw("inspect", (0, 0))),
             "Rewinding": lambda: shown(lambda: user.learn.status.timeline.setValue(3)),
             "The grid as PNG": lambda: picture(lambda made: png_bytes(made.image())),
@@ -176,6 +196,9 @@ def clicks(user):
     row("Walls", *cells, f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
 
 
+PARTS = (clicks, memory, frames, actions, strokes)
+
+
 def main():
     with tempfile.TemporaryDirectory() as home:  # Leave the user's own settings and drawings alone.
         os.environ["GRIDWORLD_LAB_HOME"] = home
@@ -186,7 +209,7 @@ def main():
         user.window.setGeometry(0, 0, 1920, 1080)
         user.window.activateWindow()  # Its keys work only then.
         user.settle()
-        for part in (clicks, memory, frames, actions):
+        for part in PARTS:
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part(user)
         user.window.shut_down()
