@@ -1,5 +1,5 @@
 """Worlds, learners and the exact solver. Nothing here imports Qt."""
 
-__version__ = "2.0.0"
+__version__ = "2.0.1"
 APP_NAME = "Gridworld Lab"
 COMMAND = "gridworld-lab"

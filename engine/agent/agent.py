@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from engine.agent.improving import Improver
 from engine.agent.records import Verdict
 from engine.agent.tables import RECENT_RETURNS, AtLimit, Rules, Weighting
-from engine.agent.walking import Walker
 from engine.support.arrays import Index
 from engine.support.compiled import verb
 
@@ -13,7 +13,7 @@ GREEDY = 0.0  # The ε of a policy that does not explore.
 HUGE = 1e100
 
 
-class Agent(Walker):
+class Agent(Improver):
     @verb
     def has_usual_rules(self, actions: int) -> bool:
         rules, sampler = self.rules, self.sampler

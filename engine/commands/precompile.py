@@ -10,7 +10,7 @@ from importlib import import_module
 import numpy as np
 
 import engine
-from engine.agent.choosing import make_greedy_everywhere
+from engine.agent.improving import make_greedy_everywhere
 from engine.exact import excursions, graph
 from engine.files.reading import FIRST_PRESET, preset
 from engine.homework.record import Record

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from engine.agent.agent import Agent
-from engine.agent.choosing import make_greedy_everywhere
+from engine.agent.improving import make_greedy_everywhere
 from engine.agent.tables import Starts
 from engine.agent.walking import move_by_hand
 from engine.learning.carrying import Knowledge, carry

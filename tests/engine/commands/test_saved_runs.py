@@ -16,8 +16,11 @@ from engine.files.world_file import format_world
 from engine.methods import METHODS
 from tests.helpers import SAMPLES, as_world, run_of
 
-# Computed by release 1.0 itself. They can never be recorded again with later code.
-RECORDED = tomllib.loads((SAMPLES / "format-1/runs/recorded.toml").read_text(encoding="utf-8"))
+# Computed by releases 1.0 and 2.0 themselves. They can never be recorded again with later code.
+RECORDED, RECORDED_2 = (
+    tomllib.loads((SAMPLES / f"format-{n}/runs/recorded.toml").read_text(encoding="utf-8"))
+    for n in (1, 2)
+)
 SAVED = SAMPLES / "format-2" / "saved-run.toml"
 
 
@@ -32,8 +35,14 @@ def train(monkeypatch, capsys):
     return run
 
 
+def rows_of(table):
+    """Each state's Q, however many axes the table has."""
+    for entry in filter(None, table):
+        yield from rows_of(entry) if isinstance(entry[0], list | None) else [entry]
+
+
 def q_of(result):
-    return np.array([cell for row in result["q"] for cell in row if cell is not None], "<f8")
+    return np.array(list(rows_of(result["q"])), "<f8")
 
 
 def fingerprint(result):
@@ -52,6 +61,13 @@ def test_a_run_of_release_1_repeats_bit_for_bit(train, tmp_path, name):
     result, notes = train(path)
     assert fingerprint(result) == (sample["steps"], sample["q"]), "after saving it as format 2"
     assert "release 1.0" not in notes
+
+
+@pytest.mark.parametrize("name", RECORDED_2)
+def test_a_run_of_release_2_repeats_bit_for_bit(train, tmp_path, name):
+    sample, path = RECORDED_2[name], tmp_path / "saved.toml"
+    path.write_text(sample["file"], encoding="utf-8")
+    assert fingerprint(train(path)[0]) == (sample["steps"], sample["q"])
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -87,7 +87,7 @@ def test_blackjack_has_a_policy_and_no_map():
 
 
 def test_any_sample_can_be_saved_over_any_other():
-    paths = [*(SAMPLES / "format-2").iterdir(), SAMPLES / "format-1" / "every-key.toml"]
+    paths = [*(SAMPLES / "format-2").glob("*.toml"), SAMPLES / "format-1" / "every-key.toml"]
     for document in map(read_file, paths[:-1]):
         for over in ("", *(path.read_text(encoding="utf-8") for path in paths)):
             assert parse_world(format_world(document, over), "") == document

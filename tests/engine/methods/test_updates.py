@@ -142,7 +142,7 @@ def test_off_policy_without_exploration_is_exploring_starts():
     starts = run_of("lake", 5000, method="exploring-starts", max_steps=50)
     off = run_of("lake", method="off-policy", epsilon=0, max_steps=50)
     assert starts.agent.n.all()
-    for table in ("q", "n", "tried", "greedy", "sole", "tally"):
+    for table in ("q", "n", "tried", "greedy", "sole", "bar", "tally"):
         getattr(off.agent, table)[:] = getattr(starts.agent, table)
     starts.advance(20_000)
     off.advance(20_000)
@@ -160,6 +160,15 @@ def is_greedy_on_q(run):
 def test_the_policy_is_greedy_on_q_though_most_updates_skip_the_improvement(drawn, choices):
     run = run_of(drawn, **choices | {"max_steps": 50, "improve_every": 1})
     for episodes in (1, 5, 40, 300):
+        run.advance(episodes)
+        assert run.setup.evaluates or is_greedy_on_q(run)
+
+
+@given(worlds(), worlds(), any_choices())
+def test_the_policy_stays_greedy_on_q_after_an_edit(drawn, edited, choices):
+    run = run_of(drawn, 100, **choices | {"max_steps": 50, "improve_every": 1})
+    run.change_world(run.setup.with_world(edited))
+    for episodes in range(100, 130):
         run.advance(episodes)
         assert run.setup.evaluates or is_greedy_on_q(run)
 
