@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,8 @@ if sys.platform == "win32":  # There, that platform cannot find the system's typ
 # A folder named by TEST_HOME is kept, so that the next run need not compile again.
 KEPT_HOME = os.environ.get("TEST_HOME")
 HOME = KEPT_HOME or tempfile.mkdtemp(prefix="gridworld-lab-tests-")
+if KEPT_HOME and (worker := os.environ.get("PYTEST_XDIST_WORKER", "gw0")) != "gw0":
+    HOME = str(Path(KEPT_HOME, worker))  # Tests that run side by side are different users.
 os.environ["GRIDWORLD_LAB_HOME"] = HOME
 check_system()
 
