@@ -57,11 +57,13 @@ class Method:
             tally = agent.tally[0]
             while tally.episodes < last_episode and tally.steps < last_step:
                 agent.open_episode()
-                # The episode is compiled three times. In the first two the compiler can drop what
-                # the usual rules never need, which makes them about a fifth faster.
-                if agent.has_usual_rules(actions=4):  # noqa: SIM114
+                # Each branch is compiled by itself. In all but the last, the compiler knows the
+                # number of actions and can drop what the usual rules never need.
+                if agent.has_usual_rules(4):  # noqa: SIM114
                     episode(agent.with_usual_rules())
-                elif agent.has_usual_rules(actions=8):
+                elif agent.has_usual_rules(8):  # noqa: SIM114
+                    episode(agent.with_usual_rules())
+                elif agent.has_usual_rules(9):
                     episode(agent.with_usual_rules())
                 else:
                     episode(agent)
