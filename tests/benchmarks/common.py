@@ -41,8 +41,8 @@ def sized_worlds(seed=77):
     }
 
 
-def steps_a_second(world, method, seconds=1.0, watched=False):
-    run = Run(Setup.of(world, resolve({"method": method})), watched)
+def steps_a_second(world, method, seconds=1.0, watched=False, **choices):
+    run = Run(Setup.of(world, resolve({"method": method, **choices})), watched)
     run.compile()
     began = time.thread_time()
     while (spent := time.thread_time() - began) < seconds:

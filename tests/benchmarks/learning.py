@@ -85,15 +85,27 @@ def main():
         "maze, 100 × 100": (generate("maze", 100, 100, 77), loops["cliff"]),
         "lake, 100 × 100": (generate("lake", 100, 100, 77), loops["lake"]),
         "stormy, 256 × 256": (stormy(256), loops["lake"]),
+        "lake, 256 × 256": (generate("lake", 256, 256, 77), loops["lake"]),
+        "racetrack": (preset("racetrack").world, loops["lake"]),
     }
     heading("Method", *worlds)
-    row("Gymnasium loop", *(f"{loop / 1e6:.2f}M" for loop in loops.values()), *[""] * 3)
+    row(
+        "Gymnasium loop",
+        *(f"{loop / 1e6:.2f}M" for loop in loops.values()),
+        *[""] * (len(worlds) - 2),
+    )
     for method in METHODS:
         cells = []
         for world, loop in worlds.values():
             speed = median(steps_a_second(world, method, 0.5) for _ in range(ROUNDS))
             cells.append(f"{speed / 1e6:.0f}M ({speed / loop:,.0f}×)")
         row(f"`{method}`", *cells)
+
+    heading("With softmax", *GAMES)
+    speeds = {n: steps_a_second(preset(n).world, "soft", exploration="softmax") for n in GAMES}
+    row(
+        "`soft`", *(f"{speed / 1e6:.0f}M ({speed / loops[n]:,.0f}×)" for n, speed in speeds.items())
+    )
 
     heading("Speed while keeping returns for the Cell tab", *GAMES)
     for method in ("soft", "exploring-starts"):
