@@ -87,7 +87,7 @@ def try_a_students_method(trial: Trial) -> None:
 
 def try_a_damaged_bundle(trial: Trial) -> None:
     """This also shows that compiling would not have gone unseen."""
-    kernel = next(trial.place.rglob("*.sweep-*.kernel"))
+    kernel = next(trial.place.rglob("*.sweeps._sweep-*.kernel"))
     kernel.chmod(0o644)
     kernel.write_bytes(kernel.read_bytes()[:-99])
     check("it solves with a damaged kernel", trial.result("solve", "cliff")["start_value"] == -13)
