@@ -1,7 +1,6 @@
 """Dresses the application in a theme."""
 
 import re
-import sys
 from functools import cache, lru_cache
 from string import Template
 
@@ -72,9 +71,7 @@ def dress(theme: Theme, zoom: float, least_text: int = 0) -> None:
     )
     if sheet != app.styleSheet():
         # Going straight from one sheet to another, Qt restyles a widget once for each ancestor.
-        # But only on Linux do menus and lists keep their typeface while there is none.
-        if sys.platform == "linux":
-            app.setStyleSheet("")
+        app.setStyleSheet("")
         app.setPalette(palette)
         app.setStyleSheet(sheet)
         # On Windows and macOS that gave menus, lists and tooltips the system's typeface again.
