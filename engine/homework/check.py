@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engine.homework.behaviour import LONG_RUN, Conduct, soft_conduct, starts_conduct
 from engine.homework.own_run import OwnRun
-from engine.homework.process import Fault
+from engine.homework.process import Fault, TooSlow
 from engine.homework.proving import EPISODES, proving_setup
 from engine.homework.replay import Replay
 from engine.homework.rules import DOES, STYLES, Averaged, Ending, Mistake, Rule, mistaken_rules
@@ -141,6 +141,8 @@ Prover = Callable[[int], Evidence]  # Runs so many episodes on the test world.
 
 def check(run: OwnRun, run_on: Callable[[Setup], OwnRun]) -> Verdict:
     """`run_on` makes a run of the same code on a test world, which only an ended run may need."""
+    if isinstance(run.fault, TooSlow):
+        return _of_slow(run, run.fault)
     if run.fault is not None:
         return Verdict.of_fault(run.fault)
     evidence, is_checked = Evidence(run), run.code.stands_in_for in CHECKED
@@ -185,6 +187,16 @@ def _so_far(evidence: Evidence) -> Verdict:
     if evidence.never_changes:
         return Verdict(Grade.OPEN, f"Q has not changed in {episodes}.")
     return Verdict(Grade.OPEN, f"No difference from the book's rule in {episodes} so far.")
+
+
+def _of_slow(run: OwnRun, fault: TooSlow) -> Verdict:
+    """A mistake can itself be what slows a method, and shows in the episodes that it did play."""
+    evidence, asked = Evidence(run), words.count(run.setup.settings.episodes, "episode")
+    slow = f"{fault.sentence} It played {run.episodes:,} of {asked}."
+    if run.code.stands_in_for in CHECKED and evidence.book.differs_at and evidence.explanations:
+        verdict = evidence.differs(evidence.explanations[0])
+        return replace(verdict, text=f"{verdict.text} {slow}")
+    return Verdict(Grade.FAILED, f"{slow} More --seconds or fewer --episodes would let it end.")
 
 
 def _of_difference(evidence: Evidence, proven: Prover) -> Verdict:

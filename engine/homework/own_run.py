@@ -149,7 +149,7 @@ class OwnRun:
                 if self.interrupted():
                     break
         except Fault as fault:
-            self.fault = Fault(fault.sentence, fault.lines)  # A copy, which holds on to no frames.
+            self.fault = type(fault)(fault.sentence, fault.lines)  # A copy holds on to no frames.
             self.close()
         return False
 

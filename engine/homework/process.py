@@ -22,6 +22,7 @@ from engine.support.folders import ROOT
 POLL_SECONDS = 0.05
 SPELL_SECONDS = 0.2  # Long enough for a busy process to show some CPU time.
 LEAST_SHARE = 0.2  # Of the time on the clock, counted against a process that mostly sleeps.
+HUNG_SHARE = 0.25  # Of its time. With no episode ending for so long, it is hung and not just slow.
 STARTING_SECONDS = 120  # A virus scanner can be slow over a bundle's first start.
 MOST_PRINTED = 20_000  # Characters, from the end.
 MOST_WAITS_FOR_PRINTS = 20
@@ -41,6 +42,10 @@ class Fault(InputError):
     def __init__(self, sentence: str, lines: str = "") -> None:
         super().__init__(f"{sentence}\n{lines}".rstrip())
         self.sentence, self.lines = sentence, lines
+
+
+class TooSlow(Fault):
+    """Its time ran out while its episodes were still ending."""
 
 
 @dataclass(frozen=True)
@@ -104,13 +109,16 @@ class Process:
         self.is_ready = False
         self._line = 0
         self._spent = self._cpu = 0.0
+        self._silent = 0.0  # The part of that time since the last spell with a report.
+        self._has_reported = False  # In this spell.
         self._cpu = self._used()[0]  # Under Wine its clock is the app's, and does not begin at 0.
         self._looked = time.monotonic()
 
     def send(self, order: Job | int) -> None:
         assert self._child.stdin is not None
         if isinstance(order, Job) or not self.limits.in_all:
-            self._spent, self._cpu, self._looked = 0.0, self._used()[0], time.monotonic()
+            self._spent, self._silent, self._has_reported = 0.0, 0.0, False
+            self._cpu, self._looked = self._used()[0], time.monotonic()
         with suppress(OSError, ValueError):  # If it has ended, `receive` says so.
             self._child.stdin.write(pickle.dumps(order))
             self._child.stdin.flush()
@@ -140,6 +148,7 @@ class Process:
             return None
         if kind not in (Message.PLAYED, Message.FINISHED):
             raise Fault(GARBLED)
+        self._has_reported = True
         return Message(kind), data
 
     def printed_so_far(self) -> str:
@@ -165,8 +174,10 @@ class Process:
         now, limits = time.monotonic(), self.limits
         cpu, megabytes = self._used()
         if (waited := now - self._looked) > SPELL_SECONDS:
-            self._spent += max(cpu - self._cpu, waited * LEAST_SHARE) if cpu > self._cpu else waited
-            self._cpu, self._looked = cpu, now
+            spell = max(cpu - self._cpu, waited * LEAST_SHARE) if cpu > self._cpu else waited
+            self._spent += spell
+            self._silent = 0.0 if self._has_reported else self._silent + spell
+            self._cpu, self._looked, self._has_reported = cpu, now, False
         where = f" It was at line {self._line}." if self._line else ""
         if megabytes > limits.megabytes:
             raise Fault(f"It ran out of memory: the limit is {limits.megabytes:,} MB.{where}")
@@ -174,6 +185,8 @@ class Process:
             if self._spent > STARTING_SECONDS:
                 raise Fault("Its process did not start.")
         elif self._spent > limits.seconds:
+            if self._silent < HUNG_SHARE * limits.seconds:
+                raise TooSlow(f"It is too slow to finish in {limits.seconds:g} s.")
             what = "It had not finished" if limits.in_all else "No episode had ended"
             raise Fault(f"{what} after {limits.seconds:g} s. Is there an endless loop?{where}")
 

@@ -19,7 +19,7 @@ from engine.learning.setup import Setup
 from engine.support.folders import ROOT
 from engine.tasks.kinds import build_task
 from engine.tasks.world import World
-from tests.homework import BACKWARD, FORWARD, edited, marker_for, method, written
+from tests.homework import BACKWARD, FORWARD, MISTAKEN, RIGHT, edited, marker_for, method, written
 
 FAULTS = {
     "def learn(:\n": "Line 1: SyntaxError",
@@ -49,6 +49,29 @@ def test_a_hang_is_stopped_and_placed(tmp_path, loop):
     mark = marker_for("cliff", seconds=1).mark(file)
     assert mark.verdict.text.endswith("Is there an endless loop? It was at line 3.")
     assert mark.printed == "before"
+
+
+def test_a_hang_after_some_episodes_is_not_taken_for_slowness(tmp_path):
+    source = edited(BACKWARD, "G = 0\n", "G = 0\n        while k == 20: pass\n")
+    verdict = marker_for("lake", seconds=1).mark(written(tmp_path, source)).verdict
+    assert "Is there an endless loop?" in verdict.text
+
+
+@pytest.mark.parametrize(
+    ("source", "grade", "mistakes"),
+    [
+        (BACKWARD, Grade.FAILED, ()),
+        (RIGHT["copies into Q at the end"], Grade.FAILED, ()),
+        (MISTAKEN["every-visit"][0], Grade.DIFFERS, ("every-visit",)),
+    ],
+    ids=["right", "right, but only at the end", "mistaken"],
+)
+def test_a_slow_method_is_judged_by_what_it_played(tmp_path, source, grade, mistakes):
+    slow = edited(source, "G = 0\n", "G = 0\n        sum(range(10**5))\n")
+    mark = marker_for("cliff", seconds=1, episodes=10**6).mark(written(tmp_path, slow))
+    assert (mark.verdict.grade, mark.verdict.mistakes) == (grade, mistakes)
+    assert f"too slow to finish in 1 s. It played {mark.episodes:,} of" in mark.verdict.text
+    assert np.isnan(mark.start_value)
 
 
 def test_a_traceback_has_only_the_students_frames(tmp_path):
