@@ -8,6 +8,7 @@ import numpy as np
 from engine.support.arrays import Index, Records
 from engine.support.compiled import piece
 
+STRIDE = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 LOW_HALF = np.uint64(2**32 - 1)
 ONE = 2.0**32  # Certainty, on the scale of half a draw.
@@ -16,8 +17,15 @@ ONE = 2.0**32  # Certainty, on the scale of half a draw.
 @piece
 def draw(tally: Records) -> np.uint64:
     """64 random bits. Each half is used as a number of its own."""
-    bits: np.uint64 = tally[0].random + np.uint64(0x9E3779B97F4A7C15)
-    tally[0].random = bits
+    bits = peek(tally)
+    tally[0].random += STRIDE
+    return bits
+
+
+@piece
+def peek(tally: Records) -> np.uint64:
+    """What the next draw will be."""
+    bits: np.uint64 = tally[0].random + STRIDE
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))

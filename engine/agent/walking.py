@@ -3,16 +3,15 @@
 import numpy as np
 
 from engine.agent.choosing import Chooser, decayed
+from engine.agent.fetching import fetch_for_step, fetch_next_start
 from engine.agent.random_bits import draw, happens, one_of
 from engine.agent.records import Verdict
 from engine.agent.tables import AtLimit, Starts, Visits
 from engine.support.arrays import Index
 from engine.support.compiled import kernel, piece, verb
-from engine.support.processor import prefetch
 
 SKEWED_GREEDY_SHARE = 0.1
 ELSEWHERE_EVERY = 10  # With Starts.MOSTLY_START.
-PAIRS_IN_CACHE = 16_000  # About as many as fit a processor core's own cache.
 
 
 def begins_at_start(starts: int, earlier_episodes: int) -> bool:
@@ -32,15 +31,14 @@ class Walker(Chooser):
         A = self.choose(0, S, epsilon)
         T, earned, discount = 0, 0.0, 1.0  # Faster here than in the tally, where `take` has them.
         while True:
-            if self.q.size > PAIRS_IN_CACHE:  # Then they arrive in time for the update.
-                prefetch(self.q, S, A)
-                prefetch(self.pairs, S, A)
+            fetch_for_step(self, S, A)
             R, S = self._act(T, S, A)
             T, earned, discount = T + 1, earned + discount * R, discount * self.gamma
             if self.is_terminal(S) or self.step_limit == T:
                 break
             A = self.choose(T, S, epsilon)
         self.tally[0].length, self.tally[0].earned = T, earned
+        fetch_next_start(self)
         self._judge_visits(T, cut_off=not self.is_terminal(S))
         return T
 

@@ -7,8 +7,11 @@ from engine.support.arrays import Index, Records
 TO_READ, SOON, AS_DATA = 0, 3, 1  # The hints that LLVM's prefetch takes.
 
 
-def prefetch(table: Records, row: Index, column: Index) -> None:
-    """In a kernel: have an entry brought into the cache, and carry on without waiting for it."""
+def prefetch(table: Records, *place: Index) -> None:
+    """In a kernel: have an entry, or a row's first, brought into the cache, and carry on at once.
+
+    A place outside the table does no harm, since nothing is read.
+    """
 
 
 def teach_numba() -> None:
@@ -22,6 +25,7 @@ def teach_numba() -> None:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (table, *place), kind = arguments, signature.args[0]
+        place += [context.get_constant(types.uint64, 0)] * (kind.ndim - len(place))
         array = context.make_array(kind)(context, builder, table)
         entry = cgutils.get_item_pointer(context, builder, kind, array, place)
         given = [builder.bitcast(entry, cgutils.voidptr_t)]
@@ -32,5 +36,5 @@ def teach_numba() -> None:
         )
         return context.get_dummy_value()
 
-    type_callable(prefetch)(lambda _context: lambda table, row, column: types.none)
-    lower_builtin(prefetch, types.Array, types.uint64, types.uint64)(emit)
+    type_callable(prefetch)(lambda _context: lambda table, row, column=None: types.none)
+    lower_builtin(prefetch, types.Array, types.VarArg(types.uint64))(emit)
