@@ -10,6 +10,8 @@ from engine.support.arrays import Floats, Index
 from engine.support.compiled import verb
 from engine.tasks.action_sets import MEMBER, SHARES, SIZE, TIED
 
+UNDERFLOW = -746.0  # Below it exp() gives 0, but is slow to do so.
+
 
 def softmax(preference: Floats, temperature: float) -> Floats:
     odds = np.exp(preference / temperature)
@@ -59,12 +61,20 @@ class Chooser(Tables):
         return np.uint64(MEMBER[tied, one_of(draw(self.tally), SIZE[tied])])
 
     @verb
+    def _odds(self, s: Index, a: int, temperature: float) -> float:
+        """Softmax's odds on an action, against 1 for the best."""
+        exponent = self.preference[s, a] / temperature
+        if exponent < UNDERFLOW:
+            return 0.0
+        return 1.0 if exponent == 0 else math.exp(exponent)
+
+    @verb
     def _draw_action(self, s: Index, epsilon: float) -> np.uint64:
         actions = self.q.shape[1]
         if self.rules.softmax:
             chosen, total = 0, 0.0
             for a in range(actions):
-                odds = math.exp(self.preference[s, a] / epsilon)
+                odds = self._odds(s, a, epsilon)
                 total += odds
                 if odds > 0 and happens(draw(self.tally), odds / total):
                     chosen = a
@@ -80,7 +90,7 @@ class Chooser(Tables):
         total, value = 0.0, 0.0
         for a in range(actions):
             if self.rules.softmax:
-                odds = math.exp(self.preference[s, a] / epsilon)
+                odds = self._odds(s, a, epsilon)
             else:
                 odds = (1 - epsilon) * self.pi(s, np.uint64(a)) + epsilon / actions
             total += odds
