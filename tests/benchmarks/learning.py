@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from functools import partial
 from statistics import median
 
 import gymnasium
@@ -16,10 +17,10 @@ from engine.tasks.grid.generators import generate
 from tests.benchmarks.common import heading, row, steps_a_second, stormy
 
 GAMES = {"cliff": ("CliffWalking-v1", 1.0), "lake": ("FrozenLake-v1", 0.99)}
-ROUNDS = 3
+ROUNDS = 5
 
 
-def plain_loop(game, gamma, seconds=1.5, epsilon=0.2):
+def plain_loop(game, gamma, seconds=0.5, epsilon=0.2):
     """First-visit ε-soft control, as a student would write it."""
     env, random = gymnasium.make(game, max_episode_steps=300), np.random.default_rng(0)
     q = np.zeros((env.observation_space.n, env.action_space.n))
@@ -43,7 +44,7 @@ def plain_loop(game, gamma, seconds=1.5, epsilon=0.2):
     return steps / (time.thread_time() - began)
 
 
-def plain_blackjack_loop(seconds=1.5, epsilon=0.2):
+def plain_blackjack_loop(seconds=0.5, epsilon=0.2):
     """The same, on Gymnasium's blackjack. Returns episodes a second: its hands have more steps."""
     env, random = gymnasium.make("Blackjack-v1", sab=True), np.random.default_rng(0)
     q, counts = (defaultdict(lambda: np.zeros(2)) for _ in range(2))
@@ -63,56 +64,53 @@ def plain_blackjack_loop(seconds=1.5, epsilon=0.2):
     return episodes / (time.thread_time() - began)
 
 
-def blackjack():
-    loop = median(plain_blackjack_loop() for _ in range(ROUNDS))
-    heading("Blackjack", "Episodes a second")
-    row("Gymnasium loop", f"{loop:,.0f}")
-    for method in METHODS:
-        run = Run(Setup.of(preset("blackjack").world, resolve({"method": method})))
-        run.compile()
-        began = time.thread_time()
-        run.advance(10**7)
-        speed = run.episodes / (time.thread_time() - began)
-        row(f"`{method}`", f"{speed / 1e6:.1f}M ({speed / loop:,.0f}×)")
+def hands_a_second(method):
+    run = Run(Setup.of(preset("blackjack").world, resolve({"method": method})))
+    run.compile()
+    began = time.thread_time()
+    run.advance(10**7)
+    return run.episodes / (time.thread_time() - began)
+
+
+def beside(loop, ours):
+    """They take turns, since a shared machine's speed changes from one minute to the next."""
+    rounds = [(loop(), ours()) for _ in range(ROUNDS)]
+    speed, ratio = median(ours for _, ours in rounds), median(b / a for a, b in rounds)
+    return f"{speed / 1e6:.0f} ({ratio:,.0f}×)"
+
+
+def on_grid(world, game, method, **choices):
+    ours = partial(steps_a_second, world, method, 0.5, **choices)
+    return beside(partial(plain_loop, *GAMES[game]), ours)
 
 
 def main():
-    blackjack()
-    loops = {name: median(plain_loop(*game) for _ in range(ROUNDS)) for name, game in GAMES.items()}
-    worlds = {
-        "cliff": (preset("cliff").world, loops["cliff"]),
-        "lake": (preset("lake").world, loops["lake"]),
-        "maze, 100 × 100": (generate("maze", 100, 100, 77), loops["cliff"]),
-        "lake, 100 × 100": (generate("lake", 100, 100, 77), loops["lake"]),
-        "stormy, 256 × 256": (stormy(256), loops["lake"]),
-        "lake, 256 × 256": (generate("lake", 256, 256, 77), loops["lake"]),
-        "racetrack": (preset("racetrack").world, loops["lake"]),
-    }
-    heading("Method", *worlds)
-    row(
-        "Gymnasium loop",
-        *(f"{loop / 1e6:.2f}M" for loop in loops.values()),
-        *[""] * (len(worlds) - 2),
-    )
+    heading("Blackjack", "Million hands a second")
     for method in METHODS:
-        cells = []
-        for world, loop in worlds.values():
-            speed = median(steps_a_second(world, method, 0.5) for _ in range(ROUNDS))
-            cells.append(f"{speed / 1e6:.0f}M ({speed / loop:,.0f}×)")
-        row(f"`{method}`", *cells)
+        row(f"`{method}`", beside(plain_blackjack_loop, partial(hands_a_second, method)))
+
+    worlds = {
+        "cliff": (preset("cliff").world, "cliff"),
+        "lake": (preset("lake").world, "lake"),
+        "maze, 100 × 100": (generate("maze", 100, 100, 77), "cliff"),
+        "lake, 100 × 100": (generate("lake", 100, 100, 77), "lake"),
+        "stormy, 256 × 256": (stormy(256), "lake"),
+        "lake, 256 × 256": (generate("lake", 256, 256, 77), "lake"),
+        "racetrack": (preset("racetrack").world, "lake"),
+    }
+    heading("Million steps a second", *worlds)
+    for method in METHODS:
+        row(f"`{method}`", *(on_grid(world, game, method) for world, game in worlds.values()))
 
     heading("With softmax", *GAMES)
-    speeds = {n: steps_a_second(preset(n).world, "soft", exploration="softmax") for n in GAMES}
-    row(
-        "`soft`", *(f"{speed / 1e6:.0f}M ({speed / loops[n]:,.0f}×)" for n, speed in speeds.items())
-    )
+    row("`soft`", *(on_grid(preset(n).world, n, "soft", exploration="softmax") for n in GAMES))
 
     heading("Speed while keeping returns for the Cell tab", *GAMES)
     for method in ("soft", "exploring-starts"):
         shares = (
             median(
                 steps_a_second(world, method, 0.3, True) / steps_a_second(world, method, 0.3)
-                for _ in range(2 * ROUNDS)
+                for _ in range(ROUNDS)
             )
             for world in (preset(name).world for name in GAMES)
         )
