@@ -66,6 +66,8 @@ def until_moving(line):
 
 def main():
     QGuiApplication(["startup", "-platform", "xcb"])
+    if QGuiApplication.primaryScreen().size().toTuple() != (1280, 720):
+        sys.exit("This needs a screen of 1280 × 720, to know where the grid is.")
     ours = {
         "The checkout": [sys.executable, ROOT / "main.py"],
         **({"The bundle": sys.argv[1:]} if sys.argv[1:] else {}),
