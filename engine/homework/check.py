@@ -191,10 +191,9 @@ def _so_far(evidence: Evidence) -> Verdict:
 
 def _of_slow(run: OwnRun, fault: TooSlow) -> Verdict:
     """A mistake can itself be what slows a method, and shows in the episodes that it did play."""
-    evidence, asked = Evidence(run), words.count(run.setup.settings.episodes, "episode")
+    asked = words.count(run.setup.settings.episodes, "episode")
     slow = f"{fault.sentence} It played {run.episodes:,} of {asked}."
-    if run.code.stands_in_for in CHECKED and evidence.book.differs_at and evidence.explanations:
-        verdict = evidence.differs(evidence.explanations[0])
+    if run.code.stands_in_for in CHECKED and (verdict := _so_far(Evidence(run))).mistakes:
         return replace(verdict, text=f"{verdict.text} {slow}")
     return Verdict(Grade.FAILED, f"{slow} More --seconds or fewer --episodes would let it end.")
 
